@@ -1,0 +1,57 @@
+"""Checks that catch the wrong file, or the right file read in the wrong way."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from asr_textprep.corpus.records import Corpus, Record
+from asr_textprep.errors import TextprepError
+from asr_textprep.script.buckwalter import looks_like_buckwalter
+from asr_textprep.script.words import WORD
+
+_LOOKS_LIKE_ID = re.compile(r"(?=[!-~]*[0-9])[A-Za-z][!-~]*(?=\s)")
+_SAMPLE = 200
+
+
+def _is_buckwalter(records: Iterable[Record]) -> bool:
+    return looks_like_buckwalter(" ".join(record.text[:1000] for record in records))
+
+
+def misreadings(corpus: Corpus, first: list[Record]) -> list[str]:
+    """Warnings about a missing option, judged from the first records."""
+    first = [record for record in first[:_SAMPLE] if record.text.strip()]
+    warnings = []
+    ids = {match[0] for record in first if (match := _LOOKS_LIKE_ID.match(record.text))}
+    if corpus.format == "text" and len(ids) == len(first) > 1:
+        warnings.append(
+            f"{corpus.name} was read as plain text, but each line seems to start with an "
+            "utterance id. If so, use --format kaldi."
+        )
+    if not any(WORD.search(record.text) for record in first) and _is_buckwalter(first):
+        warnings.append(f"{corpus.name} looks like Buckwalter. If so, use --buckwalter.")
+    return warnings
+
+
+def checked_chunks(
+    corpus: Corpus, *, arabic: bool = True, unique_ids: bool = False
+) -> Iterator[list[Record]]:
+    """The chunks of a corpus to learn from, which must hold words."""
+    first_lines: dict[str, int] = {}
+    sample: list[Record] = []
+    found = False
+    for chunk in corpus.chunks():
+        for record in chunk if unique_ids else ():
+            if record.id and first_lines.setdefault(record.id, record.line) != record.line:
+                raise TextprepError(
+                    f"{corpus.name}:{record.line}: the id {record.id} is also on line "
+                    f"{first_lines[record.id]}. Give each utterance its own id."
+                )
+        sample = sample or [record for record in chunk if record.text.strip()][:_SAMPLE]
+        found = found or any(WORD.search(record.text) for record in chunk)
+        yield chunk
+    if not sample:
+        raise TextprepError(f"{corpus.name} is empty: it has no words. Give a file with text.")
+    if arabic and not found:
+        remedy = "Check the file and its --encoding."
+        if _is_buckwalter(sample):
+            remedy = "It looks like Buckwalter: use --buckwalter."
+        raise TextprepError(f"{corpus.name} has no Arabic text. {remedy}")

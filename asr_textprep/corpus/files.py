@@ -1,0 +1,72 @@
+"""Plain and compressed files, and output files that appear whole or not at all."""
+
+import bz2
+import gzip
+import hashlib
+import lzma
+import os
+import secrets
+import shutil
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, cast
+
+from asr_textprep.errors import TextprepError
+
+PathLike = str | os.PathLike[str]
+STANDARD_STREAM = "-"
+COMPRESSED = (".gz", ".bz2", ".xz")
+DAMAGED_ARCHIVE = (EOFError, OSError, lzma.LZMAError, zlib.error)
+
+
+def with_compression(raw: IO[bytes], name: str, mode: str) -> IO[bytes]:
+    """`raw`, wrapped in the compression that the file's name asks for."""
+    if name.endswith(".gz"):  # no name or time in the header, so that reruns give the same bytes
+        return cast(IO[bytes], gzip.GzipFile("", mode, compresslevel=1, fileobj=raw, mtime=0))
+    if name.endswith(".bz2"):
+        return cast(IO[bytes], bz2.open(raw, mode))
+    return cast(IO[bytes], lzma.open(raw, mode)) if name.endswith(".xz") else raw
+
+
+def hidden_sibling(path: Path, purpose: str) -> Path:
+    """A new name beside `path`, on the same file system, so that a rename is atomic."""
+    return path.with_name(f".{path.name[:100]}.{purpose}-{secrets.token_hex(4)}")
+
+
+@contextmanager
+def output_file(output: PathLike) -> Iterator[IO[bytes]]:
+    """A stream whose bytes replace `output` only if the block ends without an error."""
+    if str(output) == STANDARD_STREAM:
+        yield sys.stdout.buffer
+        return
+    path = Path(output)
+    if path.is_dir():
+        raise TextprepError(f"{output} is a folder. Give the name of a file to write.")
+    if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+        with path.open("wb") as raw:
+            yield raw
+        return
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = hidden_sibling(target, "partial")
+    try:
+        with partial.open("xb") as raw, with_compression(raw, path.name, "wb") as stream:
+            yield stream
+        if target.exists():
+            shutil.copymode(target, partial)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def encode_lines(lines: Iterable[str]) -> bytes:
+    """UTF-8, with LF after every line: the form that all speech toolkits accept."""
+    return "".join([f"{line}\n" for line in lines]).encode()
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,94 @@
+"""Running a stage over text: one string, many lines, or whole files."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import TypeVar
+
+from asr_textprep.corpus.checks import misreadings
+from asr_textprep.corpus.files import STANDARD_STREAM, PathLike, encode_lines, output_file
+from asr_textprep.corpus.notes import Note, Notes
+from asr_textprep.corpus.parallel import parallel_map
+from asr_textprep.corpus.records import Corpus, Progress, Record, no_progress
+from asr_textprep.errors import TextprepError
+
+Result = TypeVar("Result")
+Stage = Callable[[Sequence[str], list[Note]], Result]
+
+_BATCH_LINES = 1000
+
+
+def _run_stage(stage: Stage[Result], lines: Sequence[str]) -> tuple[Result, list[Note]]:
+    notes: list[Note] = []
+    return stage(lines, notes), notes
+
+
+def _texts(chunk: list[Record]) -> list[str]:
+    return [record.text for record in chunk]
+
+
+def map_chunks(
+    stage: Stage[Result],
+    corpus: Corpus,
+    chunks: Iterable[list[Record]],
+    notes: Notes,
+    jobs: int,
+    progress: Progress,
+) -> Iterator[tuple[list[Record], Result]]:
+    """Each of the corpus's `chunks` with what `stage` makes of it. Notes get their line numbers."""
+    if jobs < 1:
+        raise TextprepError(f"jobs is {jobs}. Give 1 or more.")
+    for chunk, (result, noted) in parallel_map(partial(_run_stage, stage), chunks, _texts, jobs):
+        if chunk[0].line == 1:
+            notes.warnings += misreadings(corpus, chunk)
+        notes.add(noted, corpus.name, [record.line for record in chunk])
+        progress(corpus.name, corpus.share_read)
+        yield chunk, result
+
+
+def as_corpora(sources: Iterable[Corpus | PathLike]) -> list[Corpus]:
+    if isinstance(sources, str | Corpus):
+        raise TypeError("expected a list of files, not one file")
+    return [Corpus.of(source) for source in sources]
+
+
+class Filter(ABC):
+    """A stage that gives one line for each line. It can be pickled and sent to a worker."""
+
+    @abstractmethod
+    def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
+        """The result for each line. What was dropped or guessed is added to `notes`."""
+
+    def __call__(self, text: str) -> str:
+        """The result for a line, or for each line of `text`."""
+        if not isinstance(text, str):
+            raise TypeError(f"expected a str, not {type(text).__name__}; use .lines() for many")
+        return "\n".join(self.lines(text.split("\n")))
+
+    def lines(self, lines: Iterable[str]) -> Iterator[str]:
+        """The results for many lines, lazily and in batches. A final newline is dropped."""
+        if isinstance(lines, str):
+            raise TypeError("expected an iterable of lines, not a str; call the object on a str")
+        source = (line.removesuffix("\n") for line in lines)
+        batches = iter(lambda: list(islice(source, _BATCH_LINES)), [])
+        return (result for batch in batches for result in self.process(batch, []))
+
+    def files(
+        self,
+        sources: Iterable[Corpus | PathLike],
+        output: PathLike = STANDARD_STREAM,
+        *,
+        jobs: int = 1,
+        progress: Progress = no_progress,
+    ) -> Notes:
+        """Filter files into one output, keeping ids. The output may be one of the inputs."""
+        corpora, notes = as_corpora(sources), Notes()
+        with output_file(output) as stream:
+            for corpus in corpora:
+                results = map_chunks(self.process, corpus, corpus.chunks(), notes, jobs, progress)
+                for chunk, lines in results:
+                    texts = map(corpus.spell, lines)
+                    stream.write(encode_lines(map(Record.with_text, chunk, texts)))
+                    stream.flush()
+        return notes

@@ -1,0 +1,131 @@
+"""Output folders. Each appears whole or not at all, and holds a manifest of its files."""
+
+import json
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from asr_textprep import __version__
+from asr_textprep.corpus.files import PathLike, hidden_sibling, sha256
+from asr_textprep.errors import TextprepError
+
+MANIFEST = "manifest.json"
+BUNDLED_MODELS = Path(__file__).parent.parent / "models"
+_TOOL = "asr_textprep"
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of folder, and the newest version of its format."""
+
+    name: str
+    format: int
+
+
+@dataclass
+class Draft:
+    """A folder being written. `details` goes into its manifest."""
+
+    path: Path
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+def _files(folder: Path) -> list[str]:
+    """Every file, link and empty folder below `folder`, except its manifest."""
+    leaves = (p for p in folder.rglob("*") if p.is_symlink() or p.is_file() or not any(p.iterdir()))
+    return sorted({path.relative_to(folder).as_posix() for path in leaves} - {MANIFEST})
+
+
+def _read_manifest(folder: Path) -> dict[str, Any] | None:
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+    except (FileNotFoundError, ValueError):
+        return None
+    fields = {"tool": str, "kind": str, "format": int, "files": dict}
+    if isinstance(manifest, dict) and all(
+        isinstance(manifest.get(k), t) for k, t in fields.items()
+    ):
+        return manifest if manifest["tool"] == _TOOL else None
+    return None
+
+
+def _check_replaceable(output: PathLike, kind: Kind, inputs: Iterable[PathLike]) -> None:
+    folder = Path(output).resolve()
+    if not folder.exists():
+        return
+    if not folder.is_dir():
+        raise TextprepError(f"{output} is a file. Give the name of a folder to write.")
+    remedy = "Choose a new or empty folder"
+    if Path.cwd().is_relative_to(folder) or folder.is_mount():
+        raise TextprepError(f"{output} is in use and cannot be replaced. {remedy} inside it.")
+    for source in inputs:
+        if Path(source).resolve().is_relative_to(folder):
+            raise TextprepError(f"{output} holds the input {source}. {remedy}.")
+    manifest = _read_manifest(folder)
+    if manifest and manifest["kind"] != kind.name:
+        raise TextprepError(f"{output} holds a {manifest['kind']}, not a {kind.name}. {remedy}.")
+    known = manifest["files"] if manifest else {}
+    names = _files(folder) + ([MANIFEST] if not manifest and (folder / MANIFEST).exists() else [])
+    for name in names:
+        if name not in known and not (manifest and (folder / name).is_dir()):
+            raise TextprepError(
+                f"{output} holds {name}, which this command did not write. "
+                f"{remedy}, or move that file away."
+            )
+        if name in known and sha256(folder / name) != known[name]:
+            raise TextprepError(
+                f"{output} holds {name}, which has been edited. {remedy}, or move that file away."
+            )
+
+
+@contextmanager
+def output_folder(output: PathLike, kind: Kind, inputs: Iterable[PathLike] = ()) -> Iterator[Draft]:
+    """A work folder that takes the place of `output` if the block ends without an error.
+
+    An existing `output` must be empty, or an unedited folder of the same kind.
+    """
+    _check_replaceable(output, kind, inputs)
+    target = Path(output).resolve()
+    draft = Draft(hidden_sibling(target, "work"))
+    old = hidden_sibling(target, "old")
+    draft.path.mkdir(parents=True)
+    try:
+        yield draft
+        manifest = {"tool": _TOOL, "version": __version__, "kind": kind.name, "format": kind.format}
+        files = {name: sha256(draft.path / name) for name in _files(draft.path)}
+        text = json.dumps(manifest | draft.details | {"files": files}, ensure_ascii=False, indent=1)
+        (draft.path / MANIFEST).write_bytes(text.encode(errors="backslashreplace") + b"\n")
+        _check_replaceable(output, kind, ())  # files may have arrived during a long run
+        if target.exists():
+            target.rename(old)
+        draft.path.rename(target)
+    finally:
+        if old.exists() and not target.exists():
+            old.rename(target)
+        shutil.rmtree(draft.path, ignore_errors=True)
+        shutil.rmtree(old, ignore_errors=True)
+
+
+def open_model(folder: Path, kind: Kind, files: Iterable[str]) -> dict[str, Any]:
+    """The manifest of a model, after checking its kind, its format and each of `files`."""
+    if not folder.is_dir():
+        raise TextprepError(f"{folder}: no such folder. Give the folder that holds a {kind.name}.")
+    remedy = "Copy the folder again, or retrain the model."
+    manifest = _read_manifest(folder)
+    if manifest is None:
+        raise TextprepError(f"{folder}: {MANIFEST} is missing or damaged. Is it a {kind.name}?")
+    if manifest["kind"] != kind.name:
+        inner = f" Try {folder / kind.name}." if (folder / kind.name).is_dir() else ""
+        raise TextprepError(f"{folder} holds a {manifest['kind']}, not a {kind.name}.{inner}")
+    if manifest["format"] > kind.format:
+        raise TextprepError(
+            f"{folder} is in format {manifest['format']}, and this version reads up to "
+            f"{kind.format}. Upgrade asr_textprep."
+        )
+    for name in files:
+        if not (folder / name).is_file() or sha256(folder / name) != manifest["files"].get(name):
+            raise TextprepError(f"{folder / name} is missing or damaged. {remedy}")
+    return manifest

@@ -1,0 +1,60 @@
+"""The count of whatever a stage dropped or guessed, and where."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+_EXAMPLES = 100
+
+
+class Event(StrEnum):
+    """What can happen to a token or a line. The value is how the summary words it."""
+
+    EMPTY = "utterances with no words, kept"
+    BLANK = "blank lines, dropped"
+    PUNCTUATION = "punctuation marks, dropped"
+    SYMBOL = "symbols, dropped"
+    NUMBER = "numbers read out, case and gender guessed"
+    LIGATURE = "words with a ligature, left unmarked (normalize first)"
+    RESPELLED = "stems respelled"
+    LATIN = "Latin words, pronunciation guessed"
+    UNREADABLE = "words in other scripts, no pronunciation"
+    TAG = "tags, no phones"
+    UNSEEN_TUPLE = "words not in the back-mapper, joined by rule"
+    STRANDED = "clitics with no stem, kept as words"
+
+
+class Note(NamedTuple):
+    """One event, on the line with this index in the lines that a stage was given."""
+
+    line_index: int
+    event: Event
+    token: str
+
+
+class Example(NamedTuple):
+    file: str
+    line: int
+    token: str
+
+
+class Notes:
+    """Events over a whole run: how many of each, and the first hundred places."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[Event] = Counter()
+        self.examples: dict[Event, list[Example]] = {}
+        self.warnings: list[str] = []
+
+    def add(self, notes: Iterable[Note], file: str, line_numbers: Sequence[int]) -> None:
+        for index, event, token in notes:
+            self.counts[event] += 1
+            if self.counts[event] <= _EXAMPLES:
+                self.examples.setdefault(event, []).append(
+                    Example(file, line_numbers[index], token)
+                )
+
+    def events(self) -> list[Event]:
+        """The events that happened, in a fixed order."""
+        return [event for event in Event if self.counts[event]]

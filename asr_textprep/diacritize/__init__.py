@@ -1,0 +1,7 @@
+"""Add the vowel marks with a BiLSTM."""
+
+from asr_textprep.diacritize.diacritizer import Diacritizer
+from asr_textprep.diacritize.reader import Reader, Reading
+from asr_textprep.diacritize.train import train_diacritizer
+
+__all__ = ["Diacritizer", "Reader", "Reading", "train_diacritizer"]

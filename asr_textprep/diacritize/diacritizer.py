@@ -1,0 +1,104 @@
+"""Writes the network's marks into the text, changing nothing else."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from asr_textprep.corpus.files import PathLike
+from asr_textprep.corpus.filters import Filter
+from asr_textprep.corpus.notes import Event, Note
+from asr_textprep.diacritize.convention import is_complete, with_sukuns
+from asr_textprep.diacritize.reader import Reader, Reading
+from asr_textprep.script.letters import (
+    ALEF_HAMZA_ABOVE,
+    ALEF_HAMZA_BELOW,
+    FATHA,
+    KASRA,
+    KASRATAN,
+    SHADDA,
+    SUKUN,
+)
+from asr_textprep.script.words import CLUSTER, WORD, Word
+
+_WORDS = re.compile(f"({WORD.pattern})")
+_COMBINING_HAMZA = re.compile("[\u0653-\u0655]")
+
+
+def _label_as_typed(typed: str, meant: str, mark: str) -> str:
+    """A letter's label when its spelling is not corrected. A typed hamza needs its vowel."""
+    label = mark.replace(SUKUN, "")
+    if typed == meant:
+        return label
+    if typed == ALEF_HAMZA_BELOW:
+        return label if label == KASRATAN else KASRA
+    return label or FATHA * (typed == ALEF_HAMZA_ABOVE)
+
+
+def marks_as_typed(reading: Reading) -> Word:
+    """The typed letters with all their marks. Where a hamza was left out, its vowel shows it."""
+    typed, meant = reading.typed, reading.meant
+    if is_complete(typed):
+        return typed
+    # Where a mark was typed, the network's label already agrees with it.
+    labels = [
+        _label_as_typed(letter, letter if given else meant_letter, mark)
+        for letter, given, meant_letter, mark in zip(*typed, *meant, strict=True)
+    ]
+    labels = [
+        "" if SUKUN in given else label for given, label in zip(typed.marks, labels, strict=True)
+    ]
+    written = with_sukuns(typed.letters, labels)
+    return Word(
+        typed.letters,
+        tuple(old if SUKUN in old else new for old, new in zip(typed.marks, written, strict=True)),
+    )
+
+
+@lru_cache(200_000)
+def _vowelize(token: str, reading: Reading, restore_spelling: bool) -> str | None:
+    """`token` with the missing marks put in, or None if a ligature leaves no room for them."""
+    typed = reading.typed
+    if is_complete(typed):
+        return token
+    word = reading.meant if restore_spelling else marks_as_typed(reading)
+    if token == typed.letters:
+        return str(word)
+    clusters = CLUSTER.findall(token)
+    if len(clusters) != len(typed.letters):
+        return None
+    parts = []
+    for cluster, old, given, letter, mark in zip(clusters, *typed, *word, strict=True):
+        base, rest = cluster[0], cluster[1:]
+        if letter != old:
+            base, rest = letter, _COMBINING_HAMZA.sub("", rest)
+        if SHADDA in mark and SHADDA not in given and SUKUN not in given:
+            rest = SHADDA + rest
+        if given in ("", SHADDA):
+            at = rest.find(SHADDA) + 1
+            rest = rest[:at] + mark.removeprefix(SHADDA) + rest[at:]
+        parts.append(base + rest)
+    return "".join(parts)
+
+
+class Diacritizer(Filter):
+    """Adds the vowel marks. Marks that are already there are kept, and steer the rest.
+
+    `model` is a folder from `train_diacritizer`. With `restore_spelling`, a missing or wrong
+    hamza and the dots of a final yeh or teh marbuta are corrected too.
+    """
+
+    def __init__(self, model: PathLike | None = None, *, restore_spelling: bool = False) -> None:
+        self._reader = Reader(model)
+        self.restore_spelling = restore_spelling
+
+    def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
+        results = []
+        for index, (line, readings) in enumerate(zip(lines, self._reader.read(lines), strict=True)):
+            parts = _WORDS.split(line)
+            for i, reading in zip(range(1, len(parts), 2), readings, strict=True):
+                if vowelized := _vowelize(parts[i], reading, self.restore_spelling):
+                    parts[i] = vowelized
+                else:
+                    notes.append(Note(index, Event.LIGATURE, parts[i]))
+            results.append("".join(parts))
+        return results

@@ -1,0 +1,176 @@
+"""One pass of the network gives each word its marks, its standard spelling and its proclitics."""
+
+import threading
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asr_textprep.corpus.files import PathLike
+from asr_textprep.corpus.folders import BUNDLED_MODELS, MANIFEST
+from asr_textprep.diacritize import choices
+from asr_textprep.diacritize.convention import is_complete, with_sukuns
+from asr_textprep.diacritize.runtime import DIACRITIZER, Encoded, Runtime
+from asr_textprep.diacritize.symbols import HINT_IDS, TOKEN, stand_in, symbol_ids
+from asr_textprep.ngram.ragged import ranges
+from asr_textprep.script.clitics import SPLITS, Split
+from asr_textprep.script.words import WORD, Word, parse_word
+
+BUNDLED = BUNDLED_MODELS / DIACRITIZER.name
+# Past this many letters of distinct words (about 100 MB), the cache starts afresh.
+_CACHE_LETTERS = 600_000
+
+
+class Reading(NamedTuple):
+    """What the network makes of one word in its context."""
+
+    typed: Word
+    """The word as it was typed."""
+    meant: Word
+    """The word in standard spelling, with all its marks."""
+    split: Split
+
+    @property
+    def said(self) -> Word:
+        """The word to pronounce. One that its writer marked in full is taken as it stands."""
+        return self.typed if is_complete(self.typed) else self.meant
+
+
+@lru_cache(200_000)
+def _reading(token: str, codes: bytes) -> Reading | None:
+    if not WORD.match(token):
+        return None
+    typed = parse_word(token)
+    last = len(typed.letters) - 1
+    decoded = [
+        choices.decode_letter(letter, code, last=i == last)
+        for i, (letter, code) in enumerate(zip(typed.letters, codes, strict=False))
+    ]
+    letters = "".join([letter for letter, _ in decoded])
+    marks = with_sukuns(letters, [label for _, label in decoded])
+    return Reading(typed, Word(letters, marks), SPLITS[codes[-1]])
+
+
+class _Rows:
+    """An array that grows at its end."""
+
+    def __init__(self, width: int, dtype: type) -> None:
+        self.array: NDArray[np.generic] = np.empty((0, width), dtype)
+        self.count = 0
+
+    def extend(self, rows: NDArray[np.generic]) -> None:
+        end = self.count + len(rows)
+        if end > len(self.array):
+            grown = np.empty((2 * end, self.array.shape[1]), self.array.dtype)
+            grown[: self.count] = self.array[: self.count]
+            self.array = grown
+        self.array[self.count : end] = rows
+        self.count = end
+
+
+class _Cache:
+    """Every distinct token so far: its features, and the facts that limit its readings."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self.ids: dict[str, int] = {}
+        self.words = _Rows(runtime.word_width, np.uint8)
+        self.letters = _Rows(runtime.letter_width, np.uint8)
+        self.letter_facts = _Rows(3, np.uint8)  # symbol, hint, place
+        self.word_facts = _Rows(3, np.int64)  # first letter, length, possible splits
+
+    def add(self, tokens: Sequence[str]) -> None:
+        new = {
+            token: parse_word(token) if WORD.match(token) else Word(stand_in(token), ("",))
+            for token in dict.fromkeys(tokens)
+            if token not in self.ids
+        }
+        if not new:
+            return
+        ordered = sorted(new, key=lambda token: len(new[token].letters))
+        words = [new[token] for token in ordered]
+        forms = [(symbol_ids(w.letters), bytes(map(HINT_IDS.__getitem__, w.marks))) for w in words]
+        lengths = np.array([len(word.letters) for word in words])
+        starts = self.letters.count + lengths.cumsum() - lengths
+        splits = [choices.split_bits(w.letters) if self._runtime.knows_splits else 1 for w in words]
+        facts = [*zip(*forms, strict=True), [choices.places(word.letters) for word in words]]
+        self.ids.update((token, i) for i, token in enumerate(ordered, self.words.count))
+        self.word_facts.extend(np.stack([starts, lengths, splits], 1))
+        self.letter_facts.extend(np.stack([np.frombuffer(b"".join(f), np.uint8) for f in facts], 1))
+        for word_features, letter_features in self._runtime.encode(forms):
+            self.words.extend(word_features)
+            self.letters.extend(letter_features)
+
+
+class _Model:
+    def __init__(self, folder: Path) -> None:
+        self.runtime = Runtime(folder)
+        self._cache: _Cache | None = None
+        self._lock = threading.Lock()
+
+    def _codes(self, tokens: Sequence[str], line_lengths: Sequence[int]) -> list[bytes]:
+        """For each running token, the code of each letter and then that of its split."""
+        # The cache is put back only when whole, so an interrupt cannot leave it half-filled.
+        cache, self._cache = self._cache, None
+        if cache is None or cache.letters.count > _CACHE_LETTERS:
+            cache = _Cache(self.runtime)
+        cache.add(tokens)
+        self._cache = cache
+        ids = np.fromiter(map(cache.ids.__getitem__, tokens), np.int64, len(tokens))
+        starts, lengths, splits = cache.word_facts.array.T
+        encoded = Encoded(cache.words.array, cache.letters.array, starts, lengths)
+        sizes = lengths[ids]
+        ends = (sizes + 1).cumsum()
+        codes = np.empty(ends[-1], np.uint8)
+        for running, letter_rows, scores in self.runtime.score(encoded, ids, line_lengths):
+            size, split_at = sizes[running], ends[running] - 1
+            facts = cache.letter_facts.array[letter_rows]
+            codes[ranges(split_at - size, size)] = choices.choose_letters(scores, facts)
+            first_letters = scores[size.cumsum() - size]
+            codes[split_at] = choices.choose_splits(first_letters, splits[ids[running]])
+        data, stops = codes.tobytes(), ends.tolist()
+        return [data[start:stop] for start, stop in zip([0, *stops], stops, strict=False)]
+
+    def read(self, lines: Sequence[str]) -> list[list[Reading]]:
+        tokenised = [TOKEN.findall(line) for line in lines]
+        tokens = list(chain.from_iterable(tokenised))
+        lengths = list(map(len, tokenised))
+        with self._lock:
+            codes = self._codes(tokens, lengths) if tokens else []
+        readings = map(_reading, tokens, codes)
+        return [list(filter(None, islice(readings, length))) for length in lengths]
+
+
+@lru_cache(4)
+def _load(folder: Path, written: int) -> _Model:
+    """One copy of a model in each process. `written` tells a retrained model from the old one."""
+    return _Model(folder)
+
+
+class Reader:
+    """Reads lines with the model in the folder `model`, or with the bundled one."""
+
+    def __init__(self, model: PathLike | None = None) -> None:
+        self.folder = BUNDLED if model is None else Path(model).absolute()
+        manifest = self.folder / MANIFEST
+        self._written = manifest.stat().st_mtime_ns if manifest.is_file() else 0
+        _load(self.folder, self._written)
+
+    def read(self, lines: Sequence[str], *, splits: bool = False) -> list[list[Reading]]:
+        """For each line, a reading for each match of `WORD`.
+
+        A model trained without a morphology database leaves every word whole. With `splits`,
+        the bundled model then supplies them.
+        """
+        model = _load(self.folder, self._written)
+        readings = model.read(lines)
+        if splits and not model.runtime.knows_splits:
+            return [
+                [own._replace(split=other.split) for own, other in zip(*pair, strict=True)]
+                for pair in zip(readings, Reader().read(lines), strict=True)
+            ]
+        return readings

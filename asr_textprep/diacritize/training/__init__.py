@@ -1,0 +1,1 @@
+"""Training of the BiLSTM. Needs the ``train`` extra, and ``camel`` for a morphology database."""

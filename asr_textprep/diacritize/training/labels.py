@@ -1,0 +1,242 @@
+"""What a word in the training text tells us about its marks, spelling and proclitics.
+
+A target is a set of allowed answers, held as bits. The marks that the writer typed narrow it,
+and so do the analyser's readings. A letter that was merely left bare teaches nothing.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asr_textprep.diacritize.convention import LABELS, labels_for_hint, stays_bare
+from asr_textprep.diacritize.symbols import spellings
+from asr_textprep.diacritize.training.analyser import OPEN_ENDING, Analyser, Analysis
+from asr_textprep.script.clitics import (
+    CLITIC_MARKS,
+    FUTURE,
+    SPLITS,
+    WHOLE,
+    Article,
+    Split,
+    possible_splits,
+)
+from asr_textprep.script.letters import (
+    ALEF,
+    ALEF_HAMZA_BELOW,
+    ALEFS,
+    BEH,
+    DAMMA,
+    FATHA,
+    FEH,
+    KAF,
+    KASRA,
+    LAM,
+    MEEM,
+    NOON,
+    SHADDA,
+    SUKUN,
+    SUN_LETTERS,
+    TEH,
+    TEH_MARBUTA,
+    WAW,
+    YEH,
+)
+from asr_textprep.script.words import Word
+
+# Readings this many powers of ten less likely than the best are left out of a target.
+_MARKS_MARGIN = 2.0
+_SPLIT_MARGIN = 1.2
+_RARE_LEMMA = -5.3
+# How much commoner than the word its remainder must be before counts alone split a clitic off.
+_EVIDENCE = {WAW: 1, BEH: 2, LAM: 2, FEH: 20, KAF: 20, FUTURE: 20}
+_VOWEL_BEFORE = {ALEF: FATHA, WAW: DAMMA, YEH: KASRA}
+_ARTICLE_LAM = re.compile(f"[{WAW}{FEH}]?(?:[{BEH}{KAF}]?{ALEF}|{LAM}){LAM}(?=..)")
+
+# Sources differ on whether they write the vowel that joins a word to a connecting alef
+# (mina l-bayt). Our convention keeps the sukun, and `pronounce` supplies the vowel.
+_ENDS_IN_SUKUN = "مِن|مَن|عَن|أَو|بَل|قَد|لَقَد|هَل|إِ?ذ|لَكِن|أَن|بِأَن|إِ?ن|لَو|أَم|كَم"
+_HELPING_VOWEL = re.compile(
+    f"(?:(?<![^ ])(?:[{WAW}{FEH}]{FATHA})?(?:{_ENDS_IN_SUKUN})[{FATHA}{KASRA}]"
+    f"|{FATHA}{TEH}{KASRA}|[هكت][{DAMMA}{KASRA}]{MEEM}{DAMMA})(?= {ALEF})"
+)
+
+
+def without_helping_vowels(line: str) -> str:
+    """`line` with sukun in place of each vowel that only joins a word to the next."""
+    return _HELPING_VOWEL.sub(lambda match: match[0][:-1] + SUKUN, line)
+
+
+class Target(NamedTuple):
+    """The allowed answers for one word: a row a letter of label, spelling and split bits.
+
+    No bits means that nothing is known. Only the first row holds split bits.
+    """
+
+    word: Word
+    bits: NDArray[np.uint16]
+
+
+@cache
+def _label_bits(labels: tuple[str, ...]) -> int:
+    return sum(1 << LABELS.index(label) for label in set(labels))
+
+
+_ANY_LABEL = _label_bits(LABELS)
+
+
+@cache
+def _hint_bits(hint: str) -> int:
+    return _label_bits(labels_for_hint(hint))
+
+
+@cache
+def _reading_bits(mark: str) -> int:
+    if mark == OPEN_ENDING:
+        return _label_bits(tuple(label for label in LABELS if SHADDA not in label))
+    return _hint_bits(mark) if mark == SHADDA else _label_bits((mark,))
+
+
+def _typed_bits(word: Word) -> list[int]:
+    """The labels that the writer's marks allow."""
+    letters, marks = word
+    # Someone who marks most letters also writes shaddas, and leaves long vowels bare on purpose.
+    consonants = sum(letter not in _VOWEL_BEFORE for letter in letters)
+    careful = sum(map(bool, marks)) >= max(2, consonants / 2)
+    article = _ARTICLE_LAM.match(letters)
+    lam = article.end() - 1 if article and not marks[article.end() - 1] else None
+    bits = []
+    for i, (letter, mark) in enumerate(zip(letters, marks, strict=True)):
+        after_article = lam == i - 1 and letter in SUN_LETTERS
+        if letter == ALEF or not any(marks):
+            bits.append(_ANY_LABEL)
+        elif careful and mark in LABELS[1:] and not after_article:
+            bits.append(_label_bits((mark,)))
+        elif careful and not mark and stays_bare(letters, marks, i):
+            bits.append(_label_bits(("",)))
+        elif careful and i == lam and marks[i + 1]:
+            bits.append(_label_bits(("",)))
+        elif letter == ALEF_HAMZA_BELOW and not mark and i + 1 < len(letters):
+            bits.append(_label_bits((KASRA,)))
+        else:
+            bits.append(_hint_bits(mark))
+    return bits
+
+
+def _misspelling_score(typed: str, meant: str) -> float:
+    """The log10 probability that someone who meant one spelling typed the other."""
+    score = 0.0
+    for a, b in zip(typed, meant, strict=True):
+        if a != b:
+            score -= 1.5 if a == ALEF else 4.0 if a in ALEFS and b != ALEF else 3.0
+    return score
+
+
+def _foreign_name_bits(letters: str, start: int) -> list[int]:
+    """Foreign names spell their vowels with alef, waw and yeh, and take no case ending."""
+    bits = [_ANY_LABEL] * len(letters)
+    for i in range(start, len(letters)):
+        following = letters[i + 1 : i + 2]
+        consonant = letters[i] not in ALEFS and (i == start or letters[i] not in _VOWEL_BEFORE)
+        if following == ALEF or (consonant and following in _VOWEL_BEFORE):
+            bits[i] = _label_bits((_VOWEL_BEFORE[following],))
+        elif i > start and letters[i] in _VOWEL_BEFORE and following not in _VOWEL_BEFORE:
+            bits[i] = _label_bits(("",))
+    bits[-1] = _label_bits(("",))
+    return bits
+
+
+class Labeller:
+    """Makes the target of each word, from its marks, an analyser and the corpus's word counts."""
+
+    def __init__(self, analyser: Analyser | None, counts: Counter[str]) -> None:
+        self._analyse = lru_cache(100_000)(analyser) if analyser else None
+        self._counts = counts
+
+    def __call__(self, word: Word) -> Target:
+        letters = word.letters
+        labels, meant = _typed_bits(word), [letters]
+        splits: list[Split] = []
+        if self._analyse:
+            readings = self._likely_readings(word, labels, self._analyse(letters))
+            if readings:
+                best = [r for r in readings if r.score >= -_SPLIT_MARGIN]
+                meant = [reading.word.letters for reading in best]
+                splits = [reading.split for reading in best]
+                for i, marks in enumerate(zip(*(r.word.marks for r in readings), strict=True)):
+                    allowed = 0
+                    for mark in set(marks):
+                        allowed |= _reading_bits(mark)
+                    labels[i] &= allowed
+            else:
+                splits = self._splits_by_counts(word)
+                if self._is_foreign_name(word, splits):
+                    labels = _foreign_name_bits(letters, splits[0].clitic_count)
+
+        bits = np.zeros((len(letters), 3), np.uint16)
+        bits[:, 0] = [0 if allowed == _ANY_LABEL else allowed for allowed in labels]
+        for i, letter in enumerate(letters):
+            if len(group := spellings(letter, last=i == len(letters) - 1)) > 1:
+                bits[i, 1] = sum({1 << group.index(spelling[i]) for spelling in meant})
+        possible = possible_splits(letters)
+        for split in splits:
+            # The grammar keeps a preposition with its pronoun, whatever the analyser does.
+            kept = split if split in possible else split._replace(particle=False)
+            bits[0, 2] |= 1 << SPLITS.index(kept if kept in possible else WHOLE)
+        return Target(word, bits)
+
+    def _likely_readings(
+        self, word: Word, typed: Sequence[int], analyses: Iterable[Analysis]
+    ) -> list[Analysis]:
+        """The analyses that fit the typed marks, scored relative to the best of them."""
+        marked = [(i, bits) for i, bits in enumerate(typed) if bits != _ANY_LABEL]
+        scored = [
+            (analysis.score + _misspelling_score(word.letters, analysis.word.letters), analysis)
+            for analysis in analyses
+            if all(bits & _reading_bits(analysis.word.marks[i]) for i, bits in marked)
+            and not (analysis.lemma_score < _RARE_LEMMA and self._is_far_fetched(word, analysis))
+        ]
+        best = max((score for score, _ in scored), default=0.0)
+        return [a._replace(score=s - best) for s, a in scored if s >= best - _MARKS_MARGIN]
+
+    def _is_far_fetched(self, word: Word, analysis: Analysis) -> bool:
+        """Whether a rare reading is more likely an accident of spelling: b + watin for Putin."""
+        letters, count = word.letters, self._counts[word.letters]
+        if analysis.word.letters != letters:
+            return self._counts[analysis.word.letters] < count
+        if any(word.marks) or analysis.split.article or not analysis.split.clitic_count:
+            return False
+        return count >= 4 and count > 2 * self._counts[analysis.split.stem(letters)]
+
+    def _splits_by_counts(self, word: Word) -> list[Split]:
+        """For a word without analysis: a clitic is one whose remainder is the commoner word."""
+        letters, count = word.letters, self._counts[word.letters]
+        options = [
+            split
+            for split in possible_splits(letters)
+            if split.article != Article.HIDDEN
+            and all(
+                word.marks[i] in ("", *CLITIC_MARKS[letters[i]]) for i in range(split.clitic_count)
+            )
+        ]
+        best = WHOLE
+        for split in options:
+            stem = split.stem(letters)
+            needed = count * max((_EVIDENCE[c] for c in letters[: split.clitic_count]), default=0)
+            attested = self._counts[stem] >= needed * (1 if len(stem) > 3 else 10)
+            if attested or (split.article and count < 5 and len(stem) > 4):
+                best = max(best, split, key=lambda s: (s.clitic_count, s.article))
+        if best == WHOLE and count <= 2 and letters[0] == WAW:
+            return options
+        return [best]
+
+    def _is_foreign_name(self, word: Word, splits: Sequence[Split]) -> bool:
+        if any(word.marks) or len(splits) != 1 or splits[0].article:
+            return False
+        stem = splits[0].stem(word.letters)
+        arabic_ending = stem.endswith((TEH_MARBUTA, ALEF + TEH, YEH + YEH + NOON, "ها", "هم", "ته"))
+        return len(stem) > 2 and self._counts[stem] > 1 and not arabic_ending

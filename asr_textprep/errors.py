@@ -1,0 +1,23 @@
+"""Problems that the user can fix."""
+
+from collections.abc import Collection
+from importlib.util import find_spec
+
+
+class TextprepError(Exception):
+    """Bad input, a damaged model or an unusable output path. The message names the remedy."""
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    """Refuse, naming the extra to install, unless all of `modules` can be imported."""
+    for module in modules:
+        if find_spec(module) is None:
+            raise TextprepError(
+                f"this needs {module}, which is not installed. "
+                f"Install the '{extra}' extra: pip install '.[{extra}]' in a clone of asr_textprep."
+            )
+
+
+def check_choice(option: str, value: object, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise TextprepError(f"unknown {option} {value!r}. Choose one of: {', '.join(choices)}.")

@@ -1,0 +1,86 @@
+"""One spelling for text that looks the same: Unicode clean-up, letter by letter."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from asr_textprep.script.irregular import without_dagger_alef
+from asr_textprep.script.letters import (
+    DAGGER_ALEF,
+    DAMMATAN,
+    FATHATAN,
+    KASRATAN,
+    LETTER_VARIANTS,
+    LETTERS,
+    MARKS,
+    PRESENTATION_FORMS,
+    SUKUN,
+    TATWEEL,
+    TEH_MARBUTA,
+)
+from asr_textprep.script.words import WORD, parse_word
+
+_REPLACEMENTS = (
+    LETTER_VARIANTS
+    | PRESENTATION_FORMS
+    # The Quran's own shapes of sukun and tanween, and its small silent-vowel letters.
+    | {"\u06e1": SUKUN, "\u08f0": FATHATAN, "\u08f1": DAMMATAN, "\u08f2": KASRATAN}
+    | {"\u06e5": "", "\u06e6": ""}
+    # Arabic percent sign, decimal point and thousands separator.
+    | {"\u066a": "%", "\u066b": ".", "\u066c": ","}
+)
+_KEPT_MARKS = MARKS + DAGGER_ALEF + "\u0653\u0654\u0655"  # madda and hamza, which NFC seats
+
+
+class _Characters(dict[int, str]):
+    """A translation table that works out each character when it first meets it."""
+
+    def __missing__(self, code: int) -> str:
+        char = chr(code)
+        category = unicodedata.category(char)
+        if char in _REPLACEMENTS:
+            plain = _REPLACEMENTS[char]
+        elif char.isspace() or category in ("Cc", "Cs"):
+            plain = " "
+        elif category == "Cf" or 0xFE00 <= code <= 0xFE0F:  # invisible
+            plain = ""
+        elif category == "Mn" and char not in _KEPT_MARKS and 0x600 <= code <= 0x8FF:
+            plain = ""  # recitation signs
+        elif category == "Nd":
+            plain = str(unicodedata.digit(char))
+        elif 0xFF01 <= code <= 0xFF5E:  # full-width ASCII
+            plain = unicodedata.normalize("NFKC", char)
+        else:
+            plain = char
+        self[code] = plain
+        return plain
+
+
+_CHARACTERS = _Characters()
+_PLAIN = re.compile(f"[{LETTERS}]+")
+# Teh marbuta ends a word, so two more letters mean that a space was missed.
+_MISSING_SPACE = re.compile(f"({TEH_MARBUTA}[{MARKS}]*+)(?=[{LETTERS}][{MARKS}]*[{LETTERS}])")
+_WORD_OR_STRAY = re.compile(f"({WORD.pattern})|[{_KEPT_MARKS}{TATWEEL}]+")
+_NOT_ARABIC = re.compile(f"[^{LETTERS}{MARKS}]+")
+
+
+def plain_characters(line: str) -> str:
+    """Plain letters and digits, with nothing invisible. Tatweel is left for `tidy_token`."""
+    return line.translate(_CHARACTERS)
+
+
+def _tidy_word(match: re.Match[str]) -> str:
+    if not match[1]:  # a mark with no letter is dropped, and a lone tatweel is a dash
+        return "-" if set(match[0]) == {TATWEEL} else ""
+    word = match[1].replace(TATWEEL, "")
+    return str(parse_word(without_dagger_alef(word) if DAGGER_ALEF in word else word))
+
+
+@lru_cache(100_000)
+def tidy_token(token: str) -> str:
+    """One order of marks, and no tatweel, in a token of `plain_characters`."""
+    if not _PLAIN.fullmatch(token):
+        token = _WORD_OR_STRAY.sub(_tidy_word, token)
+        # Only Latin and other scripts are composed: NFC would put a vowel before its shadda.
+        token = _NOT_ARABIC.sub(lambda match: unicodedata.normalize("NFC", match[0]), token)
+    return _MISSING_SPACE.sub(r"\1 ", token)

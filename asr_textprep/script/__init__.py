@@ -1,0 +1,1 @@
+"""The facts of the Arabic script: letters, marks, clitic grammar and Buckwalter."""

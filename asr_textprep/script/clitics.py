@@ -1,0 +1,115 @@
+"""The grammar of proclitics: [conjunction + [particle + [article + stem]]]."""
+
+import re
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from asr_textprep.script.letters import (
+    ALEF,
+    ALEF_HAMZA_ABOVE,
+    ALEFS,
+    ARTICLE,
+    BEH,
+    FATHA,
+    FEH,
+    HEH,
+    KAF,
+    KASRA,
+    LAM,
+    NOON,
+    SEEN,
+    SUKUN,
+    TEH,
+    WAW,
+    YEH,
+)
+from asr_textprep.script.tables import read_table
+
+CONJUNCTIONS = (WAW, FEH)
+PREPOSITIONS = (BEH, KAF, LAM)
+FUTURE = SEEN
+# The marks that each proclitic can carry. The l of command loses its vowel in wa-l-yaktub.
+CLITIC_MARKS = {
+    WAW: (FATHA,),
+    FEH: (FATHA,),
+    BEH: (KASRA,),
+    KAF: (FATHA,),
+    LAM: (KASRA, FATHA, SUKUN),
+    FUTURE: (FATHA,),
+}
+# A preposition with one of these is a word of its own (la-hu, "to him") and is never split.
+_PRONOUNS = frozenset(["ها", "هم", "هن", "هما", "كم", "كن", "كما", "نا"])
+_PRESENT_PREFIXES = (ALEF, ALEF_HAMZA_ABOVE, NOON, TEH, YEH)
+_FALSE_ARTICLE = re.compile(
+    f"(?:{'|'.join(stem for stem, _ in read_table(__file__, 'false_articles'))})"
+    rf"(?:{ALEF}{TEH})?(?:{HEH}|{KAF}|{YEH}|{'|'.join(sorted(_PRONOUNS))})?\b"
+)
+
+
+class Article(IntEnum):
+    """Whether the stem has the article."""
+
+    ABSENT = 0
+    PRESENT = 1
+    # Three lams are written as two: in li + al + lugha the article leaves no letter of its own.
+    HIDDEN = 2
+
+
+class Split(NamedTuple):
+    """Which proclitics a word begins with. The particle is a preposition or the future's s."""
+
+    conjunction: bool
+    particle: bool
+    article: Article
+
+    @property
+    def clitic_count(self) -> int:
+        return self.conjunction + self.particle
+
+    def stem(self, letters: str) -> str:
+        """The word after its conjunction and particle, with the article spelled in full."""
+        rest = letters[self.clitic_count :]
+        if self.article == Article.HIDDEN:
+            return ARTICLE + rest
+        if self.article and rest[0] == LAM:
+            return ALEF + rest
+        return rest
+
+
+SPLITS = tuple(Split(c, p, a) for a in Article for p in (False, True) for c in (False, True))
+WHOLE = SPLITS[0]
+
+
+def _fits(split: Split, letters: str) -> bool:
+    rest = letters[split.clitic_count :]
+    if len(rest) < (3 if split.article == Article.PRESENT else 2):
+        return split == WHOLE
+    if split.conjunction and letters[0] not in CONJUNCTIONS:
+        return False
+    particle = letters[split.conjunction] if split.particle else None
+    if particle == FUTURE:
+        return not split.article and rest[0] in _PRESENT_PREFIXES
+    if particle and (particle not in PREPOSITIONS or rest in _PRONOUNS):
+        return False
+    if split.article == Article.ABSENT:
+        return True
+    if particle == LAM:
+        return rest[0] == LAM
+    return split.article == Article.PRESENT and rest[0] in ALEFS and rest[1] == LAM
+
+
+def possible_splits(letters: str) -> list[Split]:
+    """Every way in which the spelling of a word allows it to be split."""
+    return [split for split in SPLITS if _fits(split, letters)]
+
+
+def attach(clitics: Sequence[str], stem: str) -> str:
+    """Spell bare proclitics and a stem as one word: li + al-sha'b loses the article's alef."""
+    word = stem
+    for clitic in reversed(clitics):
+        has_article = word.startswith(ARTICLE) and len(word) > len(ARTICLE)
+        if clitic == LAM and has_article and not _FALSE_ARTICLE.match(word):
+            word = word[2:] if word[2] == LAM else word[1:]
+        word = clitic + word
+    return word
