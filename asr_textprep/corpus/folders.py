@@ -2,19 +2,22 @@
 
 import json
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from asr_textprep import __version__
 from asr_textprep.corpus.files import PathLike, hidden_sibling, sha256
 from asr_textprep.errors import TextprepError
 
 MANIFEST = "manifest.json"
-BUNDLED_MODELS = Path(__file__).parent.parent / "models"
+_BUNDLED_MODELS = Path(__file__).parent.parent / "models"
 _TOOL = "asr_textprep"
+
+Model = TypeVar("Model")
 
 
 @dataclass(frozen=True)
@@ -129,3 +132,24 @@ def open_model(folder: Path, kind: Kind, files: Iterable[str]) -> dict[str, Any]
         if not (folder / name).is_file() or sha256(folder / name) != manifest["files"].get(name):
             raise TextprepError(f"{folder / name} is missing or damaged. {remedy}")
     return manifest
+
+
+@lru_cache(6)
+def _load(load: Callable[[Path], Any], folder: Path, written: int) -> Any:
+    return load(folder)
+
+
+class ModelHandle(Generic[Model]):
+    """A model folder, or the bundled one, loaded once in each process and cheap to pickle."""
+
+    def __init__(self, load: Callable[[Path], Model], kind: Kind, folder: PathLike | None) -> None:
+        path = _BUNDLED_MODELS / kind.name if folder is None else Path(folder).absolute()
+        # The time of writing tells a retrained model from the one that was there before.
+        written = (path / MANIFEST).stat().st_mtime_ns if (path / MANIFEST).is_file() else 0
+        self.folder = path
+        self._key = load, path, written
+        self.get()
+
+    def get(self) -> Model:
+        model: Model = _load(*self._key)
+        return model

@@ -4,9 +4,8 @@ import re
 
 from asr_textprep.script.tables import read_table
 
-UNKNOWN, START, END = "<UNK>", "<s>", "</s>"
 # Toolkits keep these for themselves, and refuse them in text and lexicons.
-RESERVED = (START, END, "<eps>", "#0")
+RESERVED = ("<s>", "</s>", "<eps>", "#0")
 TAG_PHONES = dict(read_table(__file__, "tags"))
 # MGB-2 marks a Latin word in Buckwalter text with a prefix.
 TAG = re.compile("|".join([*map(re.escape, TAG_PHONES), "@@LAT@@[!-~]+"]))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asr_textprep.corpus.files import PathLike
-from asr_textprep.corpus.folders import BUNDLED_MODELS, MANIFEST
+from asr_textprep.corpus.folders import ModelHandle
 from asr_textprep.diacritize import choices
 from asr_textprep.diacritize.convention import is_complete, with_sukuns
 from asr_textprep.diacritize.runtime import DIACRITIZER, Encoded, Runtime
@@ -20,7 +20,6 @@ from asr_textprep.ngram.ragged import ranges
 from asr_textprep.script.clitics import SPLITS, Split
 from asr_textprep.script.words import WORD, Word, parse_word
 
-BUNDLED = BUNDLED_MODELS / DIACRITIZER.name
 # Past this many letters of distinct words (about 100 MB), the cache starts afresh.
 _CACHE_LETTERS = 600_000
 
@@ -145,20 +144,11 @@ class _Model:
         return [list(filter(None, islice(readings, length))) for length in lengths]
 
 
-@lru_cache(4)
-def _load(folder: Path, written: int) -> _Model:
-    """One copy of a model in each process. `written` tells a retrained model from the old one."""
-    return _Model(folder)
-
-
 class Reader:
     """Reads lines with the model in the folder `model`, or with the bundled one."""
 
     def __init__(self, model: PathLike | None = None) -> None:
-        self.folder = BUNDLED if model is None else Path(model).absolute()
-        manifest = self.folder / MANIFEST
-        self._written = manifest.stat().st_mtime_ns if manifest.is_file() else 0
-        _load(self.folder, self._written)
+        self.model = ModelHandle(_Model, DIACRITIZER, model)
 
     def read(self, lines: Sequence[str], *, splits: bool = False) -> list[list[Reading]]:
         """For each line, a reading for each match of `WORD`.
@@ -166,7 +156,7 @@ class Reader:
         A model trained without a morphology database leaves every word whole. With `splits`,
         the bundled model then supplies them.
         """
-        model = _load(self.folder, self._written)
+        model = self.model.get()
         readings = model.read(lines)
         if splits and not model.runtime.knows_splits:
             return [

@@ -20,15 +20,15 @@ class NumberedText:
         self._ids.default_factory = self._ids.__len__
         self._tokens = array("i")
         self.sentences = 0
-        for sentence in sentences:
-            self.add(sentence)
+        self.extend(sentences)
 
-    def add(self, sentence: Iterable[str]) -> None:
-        """Add a sentence, which must not hold the boundary words itself."""
-        self._tokens.append(START_ID)
-        self._tokens.extend(map(self._ids.__getitem__, sentence))
-        self._tokens.append(END_ID)
-        self.sentences += 1
+    def extend(self, sentences: Iterable[Iterable[str]]) -> None:
+        """Add sentences, which must not hold the boundary words themselves."""
+        for sentence in sentences:
+            self._tokens.append(START_ID)
+            self._tokens.extend(map(self._ids.__getitem__, sentence))
+            self._tokens.append(END_ID)
+            self.sentences += 1
 
     @property
     def words(self) -> list[str]:

@@ -116,9 +116,9 @@ def _typed_bits(word: Word) -> list[int]:
             bits.append(_ANY_LABEL)
         elif careful and mark in LABELS[1:] and not after_article:
             bits.append(_label_bits((mark,)))
-        elif careful and not mark and stays_bare(letters, marks, i):
-            bits.append(_label_bits(("",)))
-        elif careful and i == lam and marks[i + 1]:
+        elif (
+            careful and not mark and (stays_bare(letters, marks, i) or (i == lam and marks[i + 1]))
+        ):
             bits.append(_label_bits(("",)))
         elif letter == ALEF_HAMZA_BELOW and not mark and i + 1 < len(letters):
             bits.append(_label_bits((KASRA,)))

@@ -1,0 +1,60 @@
+"""The search for the likeliest words."""
+
+from collections.abc import Sequence
+
+from asr_textprep.backmap.groups import Group, groups
+from asr_textprep.backmap.tuples import BACKMAPPER, TupleModel
+from asr_textprep.corpus.files import PathLike
+from asr_textprep.corpus.filters import Filter
+from asr_textprep.corpus.folders import ModelHandle
+from asr_textprep.corpus.notes import Event, Note
+from asr_textprep.ngram.search import best_paths
+from asr_textprep.ngram.text import UNKNOWN_ID
+
+_UNSEEN = (UNKNOWN_ID,)
+
+
+def _by_rule(group: Group, index: int, notes: list[Note]) -> str:
+    if group.stem:
+        notes.append(Note(index, Event.UNSEEN_TUPLE, group.morphemes))
+    elif group.clitics:
+        notes.append(Note(index, Event.STRANDED, group.morphemes.strip()))
+    return group.joined
+
+
+class Backmapper(Filter):
+    """Joins morphemes into words, in the spelling of the text that `model` was trained on.
+
+    Without a model, the bundled one gives standard spelling.
+    """
+
+    def __init__(self, model: PathLike | None = None) -> None:
+        self._model = ModelHandle(TupleModel, BACKMAPPER, model)
+
+    def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
+        model = self._model.get()
+        grouped = [list(groups(line)) for line in lines]
+        lattices = [
+            [model.candidates.get(group.morphemes, _UNSEEN) for group in line] for line in grouped
+        ]
+        paths = [[slot[0] for slot in lattice] for lattice in lattices]
+        open_ = [i for i, lattice in enumerate(lattices) if sum(map(len, lattice)) > len(lattice)]
+        for i, path in zip(
+            open_, best_paths(model.ngrams, [lattices[i] for i in open_]), strict=True
+        ):
+            paths[i] = path
+        return [
+            " ".join(
+                [
+                    group.before
+                    + (
+                        _by_rule(group, index, notes)
+                        if chosen == UNKNOWN_ID
+                        else model.word(chosen)
+                    )
+                    + group.after
+                    for group, chosen in zip(line, path, strict=True)
+                ]
+            )
+            for index, (line, path) in enumerate(zip(grouped, paths, strict=True))
+        ]

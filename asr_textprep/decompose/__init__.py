@@ -1,0 +1,6 @@
+"""Split proclitics off and normalise stems, as MADA's D2 does."""
+
+from asr_textprep.decompose.decomposer import Decomposer
+from asr_textprep.decompose.schemes import Scheme
+
+__all__ = ["Decomposer", "Scheme"]

@@ -1,0 +1,6 @@
+"""Pronunciation lexicons."""
+
+from asr_textprep.lexicon.build import Lexicon, build_lexicon
+from asr_textprep.lexicon.entries import Entry, Units
+
+__all__ = ["Entry", "Lexicon", "Units", "build_lexicon"]
