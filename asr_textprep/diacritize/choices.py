@@ -25,7 +25,7 @@ _PLACES = range(8)
 
 
 def _penalties(allowed: object) -> NDArray[np.float32]:
-    return ~np.array(allowed, bool) * _FORBIDDEN
+    return np.where(np.array(allowed, bool), np.float32(0), _FORBIDDEN)
 
 
 def _spelling_tables() -> tuple[NDArray[np.float32], NDArray[np.int64]]:

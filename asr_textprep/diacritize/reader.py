@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,10 +58,10 @@ class _Rows:
     """An array that grows at its end."""
 
     def __init__(self, width: int, dtype: type) -> None:
-        self.array: NDArray[np.generic] = np.empty((0, width), dtype)
+        self.array: NDArray[Any] = np.empty((0, width), dtype)
         self.count = 0
 
-    def extend(self, rows: NDArray[np.generic]) -> None:
+    def extend(self, rows: NDArray[Any]) -> None:
         end = self.count + len(rows)
         if end > len(self.array):
             grown = np.empty((2 * end, self.array.shape[1]), self.array.dtype)

@@ -7,4 +7,6 @@ from numpy.typing import NDArray
 def ranges(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
     """``range(start, start + length)`` for each pair, joined."""
     ends = lengths.cumsum()
-    return np.repeat(starts - ends + lengths, lengths) + np.arange(ends[-1] if len(ends) else 0)
+    values: NDArray[np.int64] = np.repeat(starts - ends + lengths, lengths)
+    values += np.arange(len(values))
+    return values

@@ -31,7 +31,7 @@ class Spoken(NamedTuple):
 @lru_cache(100_000)
 def _pieces(token: str) -> tuple[tuple[str, Event | None, bool], ...]:
     """Each piece of a token, the event if it is dropped, and whether it is a pause."""
-    pieces = []
+    pieces: list[tuple[str, Event | None, bool]] = []
     for match in _PIECE.finditer(token):
         piece = match[0]
         if match["word"]:

@@ -20,6 +20,7 @@ from asr_textprep.diacritize.symbols import (
 )
 from asr_textprep.diacritize.training.analyser import Analyser
 from asr_textprep.diacritize.training.labels import Labeller, Target, without_helping_vowels
+from asr_textprep.ngram.ragged import ranges
 from asr_textprep.script.letters import (
     ALEF,
     ALEF_HAMZA_ABOVE,
@@ -55,7 +56,10 @@ class Batch(NamedTuple):
     lines: list[Tensor]  # [word, line] indices of distinct words
     letter_rows: Tensor  # for each running letter, its row among the distinct words' letters
     word_rows: Tensor  # for each running letter, its running word
-    bits: Tensor
+    bits: Tensor  # for each running letter, as in `Target`
+    weights: Tensor  # for each alternative
+    alternative_words: Tensor  # for each alternative, its running word
+    choices: Tensor  # for each letter of each alternative: running letter, alternative, label bits
 
 
 def _mistype(letters: str, style: float, rng: random.Random) -> str:
@@ -152,7 +156,7 @@ class TrainingText:
     def _target(self, token: int) -> Target:
         if token not in self._targets:
             word = self._words[token]
-            unknown = Target(word, np.zeros((1, 3), np.uint16))
+            unknown = Target(word, np.zeros((0, 1), np.uint16), [], np.zeros((1, 2), np.uint16))
             self._targets[token] = self._label(word) if self._is_word[token] else unknown
         return self._targets[token]
 
@@ -187,11 +191,11 @@ class TrainingText:
                 style = rng.random()
                 share = 0.0 if rng.random() < 0.75 else rng.choice(_SHARES_SHOWN)
                 for token in line:
-                    word, bits = self._target(token)
+                    targets.append(self._target(token))
+                    word = targets[-1].word
                     # A fully marked line keeps some bare words, as where a name was skipped.
                     shown = share if share < 1 or rng.random() < 0.7 else 0.0
                     typed.append((_mistype(word.letters, style, rng), _reveal(word, shown, rng)))
-                    targets.append(bits)
 
         distinct = sorted(dict.fromkeys(typed), key=lambda form: len(form[0]))
         symbols, hints = [], []
@@ -200,19 +204,26 @@ class TrainingText:
             symbols.append(_tensor(symbol_ids("".join(letters)), length))
             hints.append(_tensor(b"".join(marks), length))
         index = {form: i for i, form in enumerate(distinct)}
-        running = torch.tensor([index[form] for form in typed])
-        lengths = torch.tensor([len(letters) for letters, _ in distinct])
-        word_rows = torch.repeat_interleave(lengths[running])
-        shift = lengths.cumsum(0)[running] - lengths[running].cumsum(0)
-        parts = running.split([len(group) * len(group[0]) for group in groups])
-        return Batch(
-            symbols,
-            hints,
-            [part.view(len(group), -1).T for part, group in zip(parts, groups, strict=True)],
-            torch.arange(len(word_rows)) + shift[word_rows],
-            word_rows,
-            torch.from_numpy(np.concatenate(targets).astype(np.int64)),
-        )
+        running = np.array([index[form] for form in typed])
+        distinct_lengths = np.array([len(letters) for letters, _ in distinct])
+        lengths = distinct_lengths[running]
+        parts = np.split(running, np.cumsum([len(group) * len(group[0]) for group in groups])[:-1])
+        owners = np.repeat(np.arange(len(targets)), [len(target.weights) for target in targets])
+        choices = [
+            ranges((lengths.cumsum() - lengths)[owners], lengths[owners]),
+            np.repeat(np.arange(len(owners)), lengths[owners]),
+            np.concatenate([target.alternatives.ravel() for target in targets]),
+        ]
+        arrays = [
+            ranges(distinct_lengths.cumsum()[running] - lengths, lengths),
+            np.repeat(np.arange(len(targets)), lengths),
+            np.concatenate([target.bits for target in targets]).astype(np.int64),
+            np.array([weight for target in targets for weight in target.weights]),
+            owners,
+            np.stack(choices),
+        ]
+        lines = [torch.tensor(p).view(len(g), -1).T for p, g in zip(parts, groups, strict=True)]
+        return Batch(symbols, hints, lines, *map(torch.from_numpy, arrays))
 
 
 def _tensor(ids: bytes, length: int) -> Tensor:

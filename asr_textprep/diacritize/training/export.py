@@ -122,7 +122,7 @@ class _Graph:
             scanned.append(mask)
             ports.append((live, _F32, ["batch", 1]))
         new_hidden = step.quantise(step.op("Mul", show, step.op("Tanh", new_cell)), _UNIT)
-        results = [
+        results: list[_Port] = [
             (new_hidden, _U8, ["batch", size]),
             (new_cell, _F32, ["batch", size]),
             (step.op("Identity", new_hidden), _U8, ["batch", size]),

@@ -51,6 +51,8 @@ from asr_textprep.script.words import Word
 # Readings this many powers of ten less likely than the best are left out of a target.
 _MARKS_MARGIN = 2.0
 _SPLIT_MARGIN = 1.2
+# How far the lemma counts are trusted over the context. 1 would drown every rarer reading.
+_PRIOR_POWER = 0.25
 _RARE_LEMMA = -5.3
 # How much commoner than the word its remainder must be before counts alone split a clitic off.
 _EVIDENCE = {WAW: 1, BEH: 2, LAM: 2, FEH: 20, KAF: 20, FUTURE: 20}
@@ -72,13 +74,14 @@ def without_helping_vowels(line: str) -> str:
 
 
 class Target(NamedTuple):
-    """The allowed answers for one word: a row a letter of label, spelling and split bits.
-
-    No bits means that nothing is known. Only the first row holds split bits.
-    """
+    """The allowed answers for one word. No bits, or no alternatives, means nothing is known."""
 
     word: Word
+    alternatives: NDArray[np.uint16]
+    """A row for each way to vowelize the stem, with the label bits of each letter."""
+    weights: list[float]
     bits: NDArray[np.uint16]
+    """A row for each letter, with its spelling bits and, in the first row, the split bits."""
 
 
 @cache
@@ -150,6 +153,21 @@ def _foreign_name_bits(letters: str, start: int) -> list[int]:
     return bits
 
 
+def _alternatives(
+    typed: Sequence[int], readings: Iterable[Analysis]
+) -> dict[tuple[int, ...], float]:
+    """Label bits and a weight for each stem. Readings that differ only in the ending are one.
+
+    Stems are kept apart, so that no mix of two of them (kura and karra as kara) is allowed.
+    """
+    stems: dict[tuple[int, ...], tuple[int, float]] = {}
+    for reading in readings:
+        *stem, ending = map(int.__and__, typed, map(_reading_bits, reading.word.marks))
+        endings, score = stems.get(tuple(stem), (0, reading.score))
+        stems[tuple(stem)] = endings | ending, max(score, reading.score)
+    return {(*stem, ends): 10 ** (_PRIOR_POWER * score) for stem, (ends, score) in stems.items()}
+
+
 class Labeller:
     """Makes the target of each word, from its marks, an analyser and the corpus's word counts."""
 
@@ -158,36 +176,32 @@ class Labeller:
         self._counts = counts
 
     def __call__(self, word: Word) -> Target:
-        letters = word.letters
-        labels, meant = _typed_bits(word), [letters]
+        letters, typed = word.letters, _typed_bits(word)
+        alternatives, meant = {tuple(typed): 1.0}, [letters]
         splits: list[Split] = []
         if self._analyse:
-            readings = self._likely_readings(word, labels, self._analyse(letters))
-            if readings:
+            if readings := self._likely_readings(word, typed, self._analyse(letters)):
                 best = [r for r in readings if r.score >= -_SPLIT_MARGIN]
                 meant = [reading.word.letters for reading in best]
                 splits = [reading.split for reading in best]
-                for i, marks in enumerate(zip(*(r.word.marks for r in readings), strict=True)):
-                    allowed = 0
-                    for mark in set(marks):
-                        allowed |= _reading_bits(mark)
-                    labels[i] &= allowed
+                alternatives = _alternatives(typed, readings)
             else:
                 splits = self._splits_by_counts(word)
                 if self._is_foreign_name(word, splits):
-                    labels = _foreign_name_bits(letters, splits[0].clitic_count)
+                    alternatives = {tuple(_foreign_name_bits(letters, splits[0].clitic_count)): 1.0}
+        alternatives.pop((_ANY_LABEL,) * len(letters), None)
 
-        bits = np.zeros((len(letters), 3), np.uint16)
-        bits[:, 0] = [0 if allowed == _ANY_LABEL else allowed for allowed in labels]
+        bits = np.zeros((len(letters), 2), np.uint16)
         for i, letter in enumerate(letters):
             if len(group := spellings(letter, last=i == len(letters) - 1)) > 1:
-                bits[i, 1] = sum({1 << group.index(spelling[i]) for spelling in meant})
+                bits[i, 0] = sum({1 << group.index(spelling[i]) for spelling in meant})
         possible = possible_splits(letters)
         for split in splits:
             # The grammar keeps a preposition with its pronoun, whatever the analyser does.
             kept = split if split in possible else split._replace(particle=False)
-            bits[0, 2] |= 1 << SPLITS.index(kept if kept in possible else WHOLE)
-        return Target(word, bits)
+            bits[0, 1] |= 1 << SPLITS.index(kept if kept in possible else WHOLE)
+        rows = np.array([*alternatives], np.uint16).reshape(-1, len(letters))
+        return Target(word, rows, [*alternatives.values()], bits)
 
     def _likely_readings(
         self, word: Word, typed: Sequence[int], analyses: Iterable[Analysis]

@@ -85,7 +85,7 @@ class Network(nn.Module):
         )
         typed = self.symbols(torch.cat([group.flatten() for group in symbols]))
         typed = typed + self.hints(torch.cat([group.flatten() for group in hints]))
-        inputs = torch.cat([typed, windows], 1).tanh().split([g.numel() for g in symbols])
+        inputs = torch.split(torch.cat([typed, windows], 1).tanh(), [g.numel() for g in symbols])
         letters, words = [], []
         for group, flat in zip(symbols, inputs, strict=True):
             states, (last, _) = self.letter_lstm(flat.view(*group.shape, -1))
