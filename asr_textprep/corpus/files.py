@@ -10,7 +10,7 @@ import shutil
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
 
@@ -37,6 +37,19 @@ def hidden_sibling(path: Path, purpose: str) -> Path:
 
 
 @contextmanager
+def parents_of(path: Path) -> Iterator[None]:
+    """Make the folders above `path`, and remove them again if nothing was put there."""
+    missing = [parent for parent in path.parents if not parent.exists()]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            for parent in missing:
+                parent.rmdir()
+
+
+@contextmanager
 def output_file(output: PathLike) -> Iterator[IO[bytes]]:
     """A stream whose bytes replace `output` only if the block ends without an error."""
     if str(output) == STANDARD_STREAM:
@@ -50,16 +63,16 @@ def output_file(output: PathLike) -> Iterator[IO[bytes]]:
             yield raw
         return
     target = path.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
     partial = hidden_sibling(target, "partial")
-    try:
-        with partial.open("xb") as raw, with_compression(raw, path.name, "wb") as stream:
-            yield stream
-        if target.exists():
-            shutil.copymode(target, partial)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    with parents_of(target):
+        try:
+            with partial.open("xb") as raw, with_compression(raw, path.name, "wb") as stream:
+                yield stream
+            if target.exists():
+                shutil.copymode(target, partial)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
 
 
 def encode_lines(lines: Iterable[str]) -> bytes:

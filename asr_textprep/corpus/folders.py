@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from asr_textprep import __version__
-from asr_textprep.corpus.files import PathLike, hidden_sibling, sha256
+from asr_textprep.corpus.files import PathLike, hidden_sibling, parents_of, sha256
 from asr_textprep.errors import TextprepError
 
 MANIFEST = "manifest.json"
@@ -55,6 +55,13 @@ def _read_manifest(folder: Path) -> dict[str, Any] | None:
     return None
 
 
+def _write_manifest(draft: Draft, kind: Kind) -> None:
+    manifest = {"tool": _TOOL, "version": __version__, "kind": kind.name, "format": kind.format}
+    files = {name: sha256(draft.path / name) for name in _files(draft.path)}
+    text = json.dumps(manifest | draft.details | {"files": files}, ensure_ascii=False, indent=1)
+    (draft.path / MANIFEST).write_bytes(text.encode(errors="backslashreplace") + b"\n")
+
+
 def _check_replaceable(output: PathLike, kind: Kind, inputs: Iterable[PathLike]) -> None:
     folder = Path(output).resolve()
     if not folder.exists():
@@ -94,22 +101,20 @@ def output_folder(output: PathLike, kind: Kind, inputs: Iterable[PathLike] = ())
     target = Path(output).resolve()
     draft = Draft(hidden_sibling(target, "work"))
     old = hidden_sibling(target, "old")
-    draft.path.mkdir(parents=True)
-    try:
-        yield draft
-        manifest = {"tool": _TOOL, "version": __version__, "kind": kind.name, "format": kind.format}
-        files = {name: sha256(draft.path / name) for name in _files(draft.path)}
-        text = json.dumps(manifest | draft.details | {"files": files}, ensure_ascii=False, indent=1)
-        (draft.path / MANIFEST).write_bytes(text.encode(errors="backslashreplace") + b"\n")
-        _check_replaceable(output, kind, ())  # files may have arrived during a long run
-        if target.exists():
-            target.rename(old)
-        draft.path.rename(target)
-    finally:
-        if old.exists() and not target.exists():
-            old.rename(target)
-        shutil.rmtree(draft.path, ignore_errors=True)
-        shutil.rmtree(old, ignore_errors=True)
+    with parents_of(target):
+        draft.path.mkdir()
+        try:
+            yield draft
+            _write_manifest(draft, kind)
+            _check_replaceable(output, kind, ())  # files may have arrived during a long run
+            if target.exists():
+                target.rename(old)
+            draft.path.rename(target)
+        finally:
+            if old.exists() and not target.exists():
+                old.rename(target)
+            shutil.rmtree(draft.path, ignore_errors=True)
+            shutil.rmtree(old, ignore_errors=True)
 
 
 def open_model(folder: Path, kind: Kind, files: Iterable[str]) -> dict[str, Any]:

@@ -15,11 +15,9 @@ from asr_textprep.diacritize.symbols import (
     spellings,
 )
 from asr_textprep.script.clitics import SPLITS, possible_splits
-from asr_textprep.script.letters import ALEF, ALEF_MAKSURA, ALEFS
+from asr_textprep.script.letters import ALEF, ALEF_MAKSURA, ALEFS, HEH, YEH
 
 _FORBIDDEN = np.float32(-1e4)
-# How much likelier, as a natural log, another spelling must be before it replaces the typed one.
-_TYPED_BONUS = 1.0
 _FIRST, _LAST, _BEFORE_SEAT = 1, 2, 4
 _PLACES = range(8)
 
@@ -28,13 +26,26 @@ def _penalties(allowed: object) -> NDArray[np.float32]:
     return np.where(np.array(allowed, bool), np.float32(0), _FORBIDDEN)
 
 
+def _cost_of_respelling(typed: str, meant: str) -> float:
+    """How much likelier than the typed letter, as a natural log, another must be to replace it.
+
+    People often leave a hamza or dots out, or put a hamza on a connecting alef. They seldom type
+    the wrong hamza, or dots that do not belong.
+    """
+    if typed == meant:
+        return 0.0
+    if typed in (ALEF, ALEF_MAKSURA, HEH):
+        return 1.5
+    return 0.5 if meant == ALEF else 2.5 if typed == YEH else 5.0
+
+
 def _spelling_tables() -> tuple[NDArray[np.float32], NDArray[np.int64]]:
     """By symbol and place: what is added to each spelling's score, and that spelling's symbol."""
     bonuses = np.full((len(SYMBOLS), len(_PLACES), len(ALEFS)), _FORBIDDEN)
     meant = np.zeros(bonuses.shape, np.int64)
     for (symbol, typed), place in product(enumerate(SYMBOLS), _PLACES):
         for i, letter in enumerate(spellings(typed, last=bool(place & _LAST))):
-            bonuses[symbol, place, i] = _TYPED_BONUS * (letter == typed)
+            bonuses[symbol, place, i] = -_cost_of_respelling(typed, letter)
             meant[symbol, place, i] = SYMBOLS.index(letter)
     return bonuses, meant
 

@@ -18,6 +18,7 @@ from asr_textprep.diacritize.runtime import DIACRITIZER, Encoded, Runtime
 from asr_textprep.diacritize.symbols import HINT_IDS, TOKEN, stand_in, symbol_ids
 from asr_textprep.ngram.ragged import ranges
 from asr_textprep.script.clitics import SPLITS, Split
+from asr_textprep.script.letters import ALEF
 from asr_textprep.script.words import WORD, Word, parse_word
 
 # Past this many letters of distinct words (about 100 MB), the cache starts afresh.
@@ -49,6 +50,12 @@ def _reading(token: str, codes: bytes) -> Reading | None:
         choices.decode_letter(letter, code, last=i == last)
         for i, (letter, code) in enumerate(zip(typed.letters, codes, strict=False))
     ]
+    if any(typed.marks) and is_complete(typed):
+        # Someone who marks every letter would have marked a hamza's vowel too.
+        decoded = [
+            given if given == (ALEF, "") else choice
+            for given, choice in zip(zip(*typed, strict=True), decoded, strict=True)
+        ]
     letters = "".join([letter for letter, _ in decoded])
     marks = with_sukuns(letters, [label for _, label in decoded])
     return Reading(typed, Word(letters, marks), SPLITS[codes[-1]])

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from asr_textprep.corpus.folders import Kind, open_model
@@ -57,6 +56,8 @@ class Runtime:
     """The two graphs of a model folder, each on one thread: parallel work uses processes."""
 
     def __init__(self, folder: Path) -> None:
+        import onnxruntime  # here, so that `backmap` does not wait for it
+
         manifest = open_model(folder, DIACRITIZER, (WORD_GRAPH, LINE_GRAPH))
         self.knows_splits: bool = manifest.get("splits", False)
         options = onnxruntime.SessionOptions()

@@ -21,8 +21,8 @@ _NUMBER = re.compile(
     rf"(?:(?<![{LETTERS}{MARKS}])(?P<clitics>[وف]?(?:[بك]?{ARTICLE}|لل|[بكل])|[وف]){TATWEEL}* ?)?"
     rf"(?P<minus>(?<![^ (])(?<![0-9] )[-−](?=[0-9]))?(?P<before>{_UNIT} ?)?"
     r"(?P<digits>[0-9]{1,3}(?:[,،][0-9]{3})+(?![0-9])|[0-9]{1,3}(?:\.[0-9]{3}){2,}(?![0-9])|[0-9]+)"
-    # Two points or more make a date or a version, not a decimal.
-    r"(?:(?P<dotted>(?:\.[0-9]+){2,})|[.,](?P<fraction>[0-9]+)(?![0-9]*,[0-9]))?"
+    # Two separators or more make a date, a version or a list, not a decimal.
+    r"(?:(?P<dotted>(?:[.,][0-9]+){2,})|[.,](?P<fraction>[0-9]+))?"
     rf"(?P<after> ?{_UNIT}(?![0-9]))?)"
 )
 _HAS_DIGIT = re.compile("[0-9]")
@@ -73,7 +73,7 @@ def _words(match: re.Match[str]) -> str:
     words = [_SIGNS["-"]] if match["minus"] else []
     words.append(_read(re.sub("[^0-9]", "", match["digits"]), ARTICLE if definite else ""))
     if match["dotted"]:
-        words += map(_read, match["dotted"][1:].split("."))
+        words += map(_read, re.findall("[0-9]+", match["dotted"]))
     if match["fraction"]:
         words += [_SIGNS["."], _read_fraction(match["fraction"])]
     words += [_SIGNS[sign.strip()] for sign in (match["before"], match["after"]) if sign]

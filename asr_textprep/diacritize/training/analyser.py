@@ -114,15 +114,24 @@ class Analyser:
 
     def __init__(self, database: Path) -> None:
         require_extra("camel", "camel_tools")
-        from camel_tools.morphology.database import MorphologyDB
-        from camel_tools.morphology.errors import MorphologyError
+        try:
+            from camel_tools.morphology.database import MorphologyDB
+            from camel_tools.morphology.errors import MorphologyError
+        except Exception as error:  # its first import downloads a catalogue
+            raise TextprepError(
+                f"camel-tools did not load: {error} Without a network, set CAMELTOOLS_DATA to a "
+                "folder that holds its catalogue.json."
+            ) from error
 
+        refusal = TextprepError(
+            f"{database}: not a camel-tools morphology database. Unpack it if it is compressed."
+        )
         try:
             self._db = MorphologyDB(str(database), "a")
-        except (MorphologyError, UnicodeDecodeError) as error:
-            raise TextprepError(
-                f"{database}: not a camel-tools morphology database. Unpack it if it is compressed."
-            ) from error
+        except (MorphologyError, ValueError, TypeError, LookupError) as error:
+            raise refusal from error
+        if not self._db.stem_hash:
+            raise refusal
 
     def _matches(self, key: str) -> Iterator[tuple[_Entry, _Entry, list[_Entry]]]:
         """Each prefix and stem that fit the folded spelling `key`, with the suffixes they take."""

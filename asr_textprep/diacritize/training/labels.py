@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from asr_textprep.diacritize.convention import LABELS, labels_for_hint, stays_bare
+from asr_textprep.diacritize.convention import LABELS, is_complete, labels_for_hint, stays_bare
 from asr_textprep.diacritize.symbols import spellings
 from asr_textprep.diacritize.training.analyser import OPEN_ENDING, Analyser, Analysis
 from asr_textprep.script.clitics import (
@@ -109,7 +109,7 @@ def _typed_bits(word: Word) -> list[int]:
     letters, marks = word
     # Someone who marks most letters also writes shaddas, and leaves long vowels bare on purpose.
     consonants = sum(letter not in _VOWEL_BEFORE for letter in letters)
-    careful = sum(map(bool, marks)) >= max(2, consonants / 2)
+    careful = is_complete(word) or sum(map(bool, marks)) >= max(2, consonants / 2)
     article = _ARTICLE_LAM.match(letters)
     lam = article.end() - 1 if article and not marks[article.end() - 1] else None
     bits = []

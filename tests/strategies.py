@@ -1,0 +1,26 @@
+"""Lines for property tests: real words, random letters and marks, and arbitrary Unicode."""
+
+from conftest import EXAMPLE, lines_of
+from hypothesis import strategies as st
+
+from asr_textprep.script.letters import LETTERS, MARKS
+
+WORDS = sorted({word for line in lines_of(EXAMPLE) for word in line.split()[1:]})
+AWKWARD = [
+    *("C++", "+", "و+", "ال+", "و\\+", "وب+", "و+20", "<UNK>", "<unk>", "<s>", "#0", "3.5", "40%"),
+    *("«والكتاب»", "ﻻ", "ﺑﺎﺏ", "ﷺ", "کی", "هٰذا", "ٱلْكِتَٰبُ", "جداً", "إلاّ", "لاَ", "بـ", "َ", "و"),
+    *("ا\u0654ن", "ك\u200fتب", "😀", "Привет", "café"),
+]
+_ODD_CHARACTERS = "ـٰ\u0654\u200dٱی+\\.،5"
+
+letters_and_marks = st.text(
+    LETTERS + "اااللويى" + MARKS * 2 + _ODD_CHARACTERS, min_size=1, max_size=9
+)
+tokens = st.one_of(
+    st.sampled_from(WORDS),
+    st.sampled_from(AWKWARD),
+    letters_and_marks,
+    st.text(st.characters(codec="utf-8", exclude_characters="\n\r\0"), max_size=4),
+)
+line = st.lists(tokens, max_size=12).map(" ".join)
+lines = st.lists(line, max_size=8)

@@ -1,0 +1,131 @@
+"""Each mistake gets a line that names it, a non-zero exit, and leaves the disk as it was."""
+
+import json
+import shutil
+
+import pytest
+from conftest import EXAMPLE, ROOT, snapshot
+
+from asr_textprep import TextprepError
+from asr_textprep.backmap import Backmapper
+from asr_textprep.diacritize import Diacritizer
+from asr_textprep.prepare import prepare
+
+
+@pytest.fixture
+def refuses(cli, tmp_path):
+    def check(arguments, *words, stdin=""):
+        before = snapshot(tmp_path)
+        result = cli(*arguments, stdin=stdin)
+        assert result.returncode == 1
+        assert len(result.stderr.splitlines()) == 1, result.stderr
+        assert all(word in result.stderr for word in words), result.stderr
+        assert snapshot(tmp_path) == before
+
+    return check
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["prepare", "lexicon", "normalize", "train lm", "train backmapper", "train diacritizer"],
+)
+def test_missing_file(refuses, command):
+    refuses([*command.split(), "nowhere.txt", "-o", "out"], "nowhere.txt", "no such file")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", ["empty"]),
+        ("a\nb \n", ["empty"]),
+        ("a hello there\nb good morning\n", ["no Arabic", "--encoding"]),
+        ("a *hb Alwld <lY Almdrsp\n", ["no Arabic", "--buckwalter"]),
+        ("a قال\nb نعم\na لا\n", ["text:3", "id a", "line 1"]),
+        ("قال الولد\n", ["text:1", "--format text"]),
+    ],
+)
+def test_unusable_corpus(refuses, write, text, words):
+    write("text", text)
+    refuses(["prepare", "text", "-o", "new/out"], *words)
+
+
+@pytest.mark.parametrize("encoding", ["cp1256", "utf-16", "utf-16-le"])
+def test_other_encoding(refuses, write, encoding):
+    write("text", "a قال الولد\n", encoding)
+    refuses(["diacritize", "text", "-o", "text"], "text:1", "--encoding")
+
+
+def test_wrong_names_and_archives(refuses, write):
+    write("folder/text", "a قال\n")
+    write("broken.txt.gz", "قال")
+    refuses(["normalize", "folder/text", "--encoding", "klingon"], "unknown encoding")
+    refuses(["prepare", "folder", "-o", "out"], "is a folder", "folder/text")
+    refuses(["normalize", "broken.txt.gz", "-o", "out"], "broken.txt.gz", "cannot be read")
+    refuses(["normalize", "folder/text", "-o", "folder"], "is a folder")
+    refuses(["prepare", "folder/text", "-o", "broken.txt.gz"], "is a file")
+    refuses(["prepare", "folder/text", "-o", "out", "--order", "0"], "order")
+    refuses(["train", "lm", "folder/text", "-o", "folder/text"], "is the input")
+
+
+def test_bad_lm_text_leaves_the_earlier_output(refuses, write, prepared, tmp_path):
+    shutil.copytree(prepared, tmp_path / "out")
+    write("english.txt", "hello\n")
+    refuses(["prepare", EXAMPLE, "--lm-text", "english.txt", "-o", "out"], "english.txt")
+
+
+def test_someone_else_s_folder(refuses, write):
+    write("out/notes.txt", "mine")
+    refuses(["prepare", EXAMPLE, "-o", "out"], "notes.txt", "new or empty folder")
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("dict/phoneme/notes.txt", "did not write"),
+        (".hidden", "did not write"),
+        ("dict/phoneme/lexicon.txt", "edited"),
+        ("manifest.json", "did not write"),
+    ],
+)
+def test_own_folder_with_the_user_s_work_in_it(write, prepared, tmp_path, name, cause):
+    shutil.copytree(prepared, tmp_path / "out")
+    write(f"out/{name}", "{}")
+    before = snapshot(tmp_path)
+    with pytest.raises(TextprepError, match=cause):
+        prepare(EXAMPLE, tmp_path / "out")
+    assert snapshot(tmp_path) == before
+
+
+def test_output_folder_that_holds_the_input_or_another_kind(refuses, prepared, tmp_path):
+    shutil.copytree(prepared, tmp_path / "out")
+    refuses(["prepare", "out/text.normalized", "-o", "out"], "holds the input")
+    refuses(["lexicon", EXAMPLE, "-o", "out"], "prepared corpus")
+    refuses(["prepare", EXAMPLE, "-o", "."], "in use")
+    refuses(["backmap", "--model", "out"], "out/backmapper")
+
+
+@pytest.mark.parametrize(
+    ("stage", "kind"), [(Diacritizer, "diacritizer"), (Backmapper, "backmapper")]
+)
+def test_every_kind_of_damage_to_a_model_is_named(tmp_path, stage, kind):
+    bundled = ROOT / "asr_textprep" / "models" / kind
+    damages = [
+        lambda path: path.unlink(),
+        lambda path: path.write_bytes(b""),
+        lambda path: path.write_bytes(path.read_bytes()[:100]),
+    ]
+    for name in (path.name for path in bundled.iterdir()):
+        for number, damage in enumerate(damages):
+            copy = shutil.copytree(bundled, tmp_path / f"{name}-{number}")
+            damage(copy / name)
+            with pytest.raises(TextprepError, match=f"{name} is missing or damaged"):
+                stage(copy)
+
+    manifest = shutil.copytree(bundled, tmp_path / "newer") / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | {"format": 99}))
+    with pytest.raises(TextprepError, match=r"format 99.*Upgrade"):
+        stage(manifest.parent)
+
+
+def test_missing_model(refuses):
+    refuses(["diacritize", "--model", "nowhere"], "nowhere", "no such folder", stdin="قال")

@@ -1,0 +1,142 @@
+import unicodedata
+
+import pytest
+import strategies
+from hypothesis import given
+from hypothesis import strategies as st
+
+from asr_textprep import TextprepError
+from asr_textprep.corpus.notes import Event
+from asr_textprep.normalize import Normalizer
+from asr_textprep.script.letters import DAMMA, FATHA, KASRA, SHADDA
+
+asr, tts, fold = map(Normalizer, ("asr", "tts", "fold"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("ﺍﻟﻘﻤﺮ ﻻ ﷲ", "القمر لا الله"),
+        ("کبیر", "كبير"),
+        ("جمـــيل", "جميل"),
+        ("\ufeffقل\u200fم\u00a0أح\u200bمر\u202c", "قلم أحمر"),
+        ("ا\u0654مس ا\u0653ن", "أمس آن"),
+        ("ٱلرِّجَٰلُ", "الرِّجَالُ"),
+        ("هٰذِهِ لٰكِنْ عَلَىٰ لِلّٰهِ", "هَذِهِ لَكِنْ عَلَى لِلَّهِ"),
+        ("ٱلزَّكَوٰةَ", "الزَّكَاةَ"),
+        ("شكراً إلاّ", "شكرًا إلّا"),
+        ("قلم \u064e أحمر", "قلم أحمر"),
+        ("مدينةالرياض", "مدينة الرياض"),
+        ("قلم\tأحمر\u2028جديد\x07", "قلم أحمر جديد"),
+    ],
+)
+def test_look_alikes_become_one_spelling(typed, clean):
+    assert unicodedata.normalize("NFC", asr(typed)) == unicodedata.normalize("NFC", clean)
+    assert asr(typed) == asr(clean) == tts(typed)
+
+
+def test_shadda_comes_before_its_vowel_and_marks_are_not_repeated():
+    assert asr(f"حب{KASRA}{SHADDA}") == asr(f"حب{SHADDA}{KASRA}") == f"حب{SHADDA}{KASRA}"
+    assert asr(f"ق{DAMMA}{DAMMA}ل{FATHA}") == f"ق{DAMMA}ل{FATHA}"
+
+
+@pytest.mark.parametrize(
+    ("typed", "joined"),
+    [
+        ("الخبز و الحليب", "الخبز والحليب"),
+        ("و قال و ذهب", "وقال وذهب"),
+        ("قال لـ«الجريدة»", "قال للجريدة"),
+        ("بـ القلم", "بالقلم"),
+        ("الفقرة ب تنص", "الفقرة ب تنص"),
+        ("و Google", "و Google"),
+        ("هو و", "هو و"),
+    ],
+)
+def test_detached_proclitics_join_the_next_word(typed, joined):
+    assert asr(typed) == joined
+
+
+def test_presets_differ_in_punctuation_and_folding():
+    line = "أَهلاً، يا «علي»!"
+    assert tts(line) == "أَهلًا، يا «علي»!"
+    assert asr(line) == "أَهلًا يا علي"
+    assert fold(line) == "اهلا يا على"
+    assert fold("إلى آسيا") == "الى اسيا"
+
+
+@pytest.mark.parametrize(
+    ("digits", "words"),
+    [
+        ("0", "صفر"),
+        ("٧", "سبعة"),
+        ("۱۴", "أربعة عشر"),
+        ("86", "ستة وثمانون"),
+        ("305", "ثلاثمائة وخمسة"),
+        ("1000", "ألف"),
+        ("4,000", "أربعة آلاف"),
+        ("٤٬٠٠٠", "أربعة آلاف"),
+        ("11000", "أحد عشر ألف"),
+        ("200000", "مائتا ألف"),
+        ("101000", "مائة ألف وألف"),
+        ("2.000.001", "مليونان وواحد"),
+        ("7000000000000", "سبعة تريليونات"),
+        ("6.04", "ستة فاصلة صفر أربعة"),
+        ("٦٫٤", "ستة فاصلة أربعة"),
+        ("-9", "سالب تسعة"),
+        ("3-4", "ثلاثة أربعة"),
+        ("1,2,3", "واحد اثنان ثلاثة"),
+        ("15%", "خمسة عشر في المائة"),
+        ("€8", "ثمانية يورو"),
+        ("و6", "وستة"),
+        ("بـ 9", "بتسعة"),
+        ("عام1900م", "عام ألف وتسعمائة م"),
+        ("0790", "صفر سبعة تسعة صفر"),
+        ("9" * 5000, " ".join(["تسعة"] * 5000)),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_cardinals_are_read_out(digits, words):
+    assert asr(digits) == words
+
+
+@given(st.lists(st.integers(0, 10**15 - 1), min_size=2, max_size=2, unique=True))
+def test_different_numbers_read_differently(numbers):
+    first, second = (asr(str(number)) for number in numbers)
+    assert first != second and not any(char.isdigit() for char in first)
+
+
+def test_tags_and_latin_words_pass_through():
+    line = "<UNK> قال [noise] C++ MP3 O'Neil café"
+    assert asr(line) == tts(line) == line
+    assert asr("<s> قال #0 <breath> </s>") == "قال breath"
+
+
+def test_what_is_dropped_or_guessed_is_noted():
+    notes = []
+    assert asr.process(["قال: 5 ©", "؟"], notes) == ["قال خمسة", ""]
+    assert sorted(notes) == sorted(
+        [
+            (0, Event.PUNCTUATION, ":"),
+            (0, Event.NUMBER, "5"),
+            (0, Event.SYMBOL, "©"),
+            (1, Event.PUNCTUATION, "؟"),
+            (1, Event.EMPTY, "؟"),
+        ]
+    )
+
+
+@given(strategies.line)
+def test_output_is_safe_for_kaldi(line):
+    words = asr(line)
+    assert words == " ".join(words.split())
+    assert not any(unicodedata.category(char) in ("Cc", "Cf") for char in words)
+    assert not {"<s>", "</s>", "<eps>", "#0"} & set(words.split())
+
+
+def test_misuse_of_the_api_is_named():
+    with pytest.raises(TypeError, match="not a str"):
+        asr.lines("سطر واحد")
+    with pytest.raises(TypeError, match="lines"):
+        asr(["سطر"])
+    with pytest.raises(TextprepError, match="asr, tts, fold"):
+        Normalizer("loud")
