@@ -21,3 +21,8 @@ def require_extra(extra: str, *modules: str) -> None:
 def check_choice(option: str, value: object, choices: Collection[str]) -> None:
     if value not in choices:
         raise TextprepError(f"unknown {option} {value!r}. Choose one of: {', '.join(choices)}.")
+
+
+def check_at_least(option: str, value: int, least: int) -> None:
+    if value < least:
+        raise TextprepError(f"{option} is {value}. Give {least} or more.")

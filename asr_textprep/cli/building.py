@@ -1,64 +1,32 @@
 """The commands that turn a corpus into a folder for a recogniser."""
 
-from typing import Annotated, Literal
-
-import typer
+from argparse import ArgumentParser, Namespace
 
 from asr_textprep.cli.messages import progress_bar, say, say_notes
 from asr_textprep.cli.options import (
-    Buckwalter,
-    DiacritizerModel,
-    Encoding,
-    Folder,
-    FormatOption,
-    Jobs,
-    Order,
-    Source,
-    job_count,
+    Commands,
+    add_command,
+    add_diacritizer,
+    add_order,
+    add_output,
     open_corpora,
 )
+from asr_textprep.corpus.records import Corpus
 
-app = typer.Typer()
 
-
-@app.command()
-def prepare(
-    corpus: Source,
-    output: Folder,
-    lm_text: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="FILE",
-            help="More text for the language models and lexicons. Can be repeated. "
-            "Its format follows from its name, and it is read as UTF-8.",
-        ),
-    ] = None,
-    order: Order = 4,
-    model: DiacritizerModel = None,
-    format: FormatOption = None,
-    encoding: Encoding = "utf-8",
-    buckwalter: Buckwalter = False,
-    jobs: Jobs = None,
-) -> None:
-    """Write transcripts, lexicons, language models and a back-mapper.
-
-    \b
-    Examples:
-      asr-textprep prepare data/train/text -o out
-      asr-textprep prepare data/train/text --lm-text news.txt.gz -o out
-    """
+def _prepare(arguments: Namespace) -> None:
     from asr_textprep.prepare import prepare
 
-    (source,) = open_corpora([corpus], format, encoding, buckwalter)
-    extra = open_corpora(lm_text or [], None, "utf-8", buckwalter)
+    (corpus,) = open_corpora([arguments.corpus], arguments)
+    extra = [Corpus(path, buckwalter=arguments.buckwalter) for path in arguments.lm_text]
     with progress_bar() as progress:
         summary = prepare(
-            source,
-            output,
+            corpus,
+            arguments.output,
             lm_text=extra,
-            order=order,
-            model=model,
-            jobs=job_count(jobs),
+            order=arguments.order,
+            model=arguments.model,
+            jobs=arguments.jobs,
             progress=progress,
         )
     for path, lines, words in summary.inputs:
@@ -70,46 +38,72 @@ def prepare(
         rows[name] = f"{len(ngrams)}-gram of {tokens:,} tokens"
     rows["backmapper"] = "for 'backmap --model'"
     rows["report.html, manifest.json"] = "counts, places, settings and checksums"
-    say(f"Wrote {output}:")
+    say(f"Wrote {arguments.output}:")
     for name, description in rows.items():
         say(f"  {name:32}{description}")
     say_notes(summary.notes)
 
 
-@app.command()
-def lexicon(
-    corpus: Source,
-    output: Folder,
-    units: Annotated[
-        Literal["phoneme", "grapheme"], typer.Option(help="Phones, or one unit for each letter.")
-    ] = "phoneme",
-    export: Annotated[Literal["kaldi"], typer.Option(help="The toolkit to write for.")] = "kaldi",
-    model: DiacritizerModel = None,
-    format: FormatOption = None,
-    encoding: Encoding = "utf-8",
-    buckwalter: Buckwalter = False,
-    jobs: Jobs = None,
-) -> None:
-    """Write a pronunciation lexicon of a corpus's words.
-
-    \b
-    Examples:
-      asr-textprep lexicon data/train/text -o data/local/dict
-      asr-textprep lexicon news.txt --units grapheme -o dict
-    """
+def _lexicon(arguments: Namespace) -> None:
     from asr_textprep.lexicon import build_lexicon
 
-    (source,) = open_corpora([corpus], format, encoding, buckwalter)
+    (corpus,) = open_corpora([arguments.corpus], arguments)
     with progress_bar() as progress:
         built = build_lexicon(
-            source,
-            output,
-            units=units,
-            export=export,
-            model=model,
-            jobs=job_count(jobs),
+            corpus,
+            arguments.output,
+            units=arguments.units,
+            export=arguments.export,
+            model=arguments.model,
+            jobs=arguments.jobs,
             progress=progress,
         )
     words = len({entry.word for entry in built.entries})
-    say(f"Wrote {output}: {words:,} headwords, {len(built.entries):,} pronunciations")
+    say(f"Wrote {arguments.output}: {words:,} headwords, {len(built.entries):,} pronunciations")
     say_notes(built.notes)
+
+
+def _add_corpus(parser: ArgumentParser) -> None:
+    parser.add_argument("corpus", metavar="CORPUS", help="a Kaldi text file, or plain text")
+    add_output(parser)
+    add_diacritizer(parser)
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(
+        commands,
+        "prepare",
+        _prepare,
+        "write transcripts, lexicons, language models and a back-mapper",
+        "prepare data/train/text -o out",
+        "prepare data/train/text --lm-text news.txt.gz -o out",
+    )
+    _add_corpus(parser)
+    add_order(parser, 4)
+    parser.add_argument(
+        "--lm-text",
+        metavar="FILE",
+        action="append",
+        default=[],
+        help="more UTF-8 text for the language models and lexicons, in the format that its "
+        "name shows; can be repeated",
+    )
+
+    parser = add_command(
+        commands,
+        "lexicon",
+        _lexicon,
+        "write a pronunciation lexicon of a corpus's words",
+        "lexicon data/train/text -o data/local/dict",
+        "lexicon news.txt --units grapheme -o dict",
+    )
+    _add_corpus(parser)
+    parser.add_argument(
+        "--units",
+        choices=["phoneme", "grapheme"],
+        default="phoneme",
+        help="phones (default), or one unit for each letter",
+    )
+    parser.add_argument(
+        "--export", choices=["kaldi"], default="kaldi", help="the toolkit to write for"
+    )

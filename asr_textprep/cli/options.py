@@ -1,55 +1,75 @@
 """The options that several commands share."""
 
-from collections.abc import Iterable
-from pathlib import Path
-from typing import Annotated, Literal
-
-import typer
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter, _SubParsersAction
+from collections.abc import Callable
+from typing import TypeAlias, get_args
 
 from asr_textprep.corpus.parallel import usable_cores
 from asr_textprep.corpus.records import Corpus, Format
 
-Sources = Annotated[list[str], typer.Argument(metavar="CORPUS...", help="Text files.")]
-Source = Annotated[str, typer.Argument(metavar="CORPUS", help="Kaldi text, or plain text.")]
-Folder = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")]
-FormatOption = Annotated[
-    Format | None,
-    typer.Option(
-        "--format", help="kaldi: each line starts with an id. The default for text and *.text."
-    ),
-]
-Encoding = Annotated[
-    str, typer.Option(metavar="NAME", help="The input's encoding. Output is always UTF-8.")
-]
-Buckwalter = Annotated[
-    bool, typer.Option("--buckwalter", help="Read and write Buckwalter transliteration.")
-]
-Jobs = Annotated[
-    int | None, typer.Option("--jobs", "-j", min=1, metavar="N", help="Default: one for each core.")
-]
-DiacritizerModel = Annotated[
-    Path | None,
-    typer.Option("--model", metavar="DIR", help="A diacritizer from 'train diacritizer'."),
-]
-SchemeOption = Annotated[
-    Literal["d2", "d2+al", "d2+rejoin", "d2+s"],
-    typer.Option(
-        help="d2 splits off w, f, b, k and l; +al also the article before a moon letter; "
-        "+s also the future's s; +rejoin only corrects the spelling."
-    ),
-]
-Order = Annotated[int, typer.Option(metavar="N", help="The n-gram order.")]
-Prune = Annotated[
-    int,
-    typer.Option(min=0, metavar="N", help="Drop n-grams above order 1 seen at most N times."),
-]
+Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
 
 
-def open_corpora(
-    paths: Iterable[str], format: Format | None, encoding: str, buckwalter: bool
-) -> list[Corpus]:
-    return [Corpus(p, format=format, encoding=encoding, buckwalter=buckwalter) for p in paths]
+def add_command(
+    commands: Commands, name: str, run: Callable[[Namespace], None], summary: str, *examples: str
+) -> ArgumentParser:
+    """A command that reads text. `examples` are its command lines, from its name on."""
+    parser = commands.add_parser(
+        name,
+        help=summary,
+        description=summary[0].upper() + summary[1:] + ".",
+        epilog="\n  asr-textprep ".join(["Examples:", *examples]),
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.set_defaults(run=run)
+    reading = parser.add_argument_group("reading")
+    reading.add_argument(
+        "--format",
+        choices=get_args(Format),
+        help="kaldi: each line starts with an id (default for files named text or *.text)",
+    )
+    reading.add_argument(
+        "--encoding", metavar="NAME", default="utf-8", help="of the input; output is always UTF-8"
+    )
+    reading.add_argument(
+        "--buckwalter", action="store_true", help="read and write Buckwalter transliteration"
+    )
+    reading.add_argument(
+        "-j",
+        "--jobs",
+        metavar="N",
+        type=int,
+        default=usable_cores(),
+        help="the most cores to use (default: all)",
+    )
+    return parser
 
 
-def job_count(jobs: int | None) -> int:
-    return jobs or usable_cores()
+def add_output(parser: ArgumentParser, metavar: str = "DIR", what: str = "the folder") -> None:
+    parser.add_argument("-o", "--output", metavar=metavar, required=True, help=f"{what} to write")
+
+
+def add_diacritizer(parser: ArgumentParser) -> None:
+    parser.add_argument("--model", metavar="DIR", help="a folder from 'train diacritizer'")
+
+
+def add_scheme(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--scheme",
+        choices=["d2", "d2+al", "d2+rejoin", "d2+s"],
+        default="d2",
+        help="d2 (default) splits off w, f, b, k and l; +al also the article before a moon "
+        "letter; +s also the future's s; +rejoin only corrects the spelling",
+    )
+
+
+def add_order(parser: ArgumentParser, default: int) -> None:
+    parser.add_argument(
+        "--order", metavar="N", type=int, default=default, help=f"of n-grams (default: {default})"
+    )
+
+
+def open_corpora(paths: list[str], arguments: Namespace) -> list[Corpus]:
+    options = {name: getattr(arguments, name) for name in ("format", "encoding", "buckwalter")}
+    return [Corpus(path, **options) for path in paths]

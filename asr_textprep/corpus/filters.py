@@ -11,7 +11,7 @@ from asr_textprep.corpus.files import STANDARD_STREAM, PathLike, encode_lines, o
 from asr_textprep.corpus.notes import Note, Notes
 from asr_textprep.corpus.parallel import parallel_map
 from asr_textprep.corpus.records import Corpus, Progress, Record, no_progress
-from asr_textprep.errors import TextprepError
+from asr_textprep.errors import check_at_least
 
 Result = TypeVar("Result")
 Stage = Callable[[Sequence[str], list[Note]], Result]
@@ -37,8 +37,7 @@ def map_chunks(
     progress: Progress,
 ) -> Iterator[tuple[list[Record], Result]]:
     """Each of the corpus's `chunks` with what `stage` makes of it. Notes get their line numbers."""
-    if jobs < 1:
-        raise TextprepError(f"jobs is {jobs}. Give 1 or more.")
+    check_at_least("jobs", jobs, 1)
     for chunk, (result, noted) in parallel_map(partial(_run_stage, stage), chunks, _texts, jobs):
         if chunk[0].line == 1:
             notes.warnings += misreadings(corpus, chunk)

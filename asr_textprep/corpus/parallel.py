@@ -1,5 +1,6 @@
 """An ordered map over worker processes that holds only a few chunks at a time."""
 
+import gc
 import os
 import signal
 import threading
@@ -20,11 +21,12 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _start_worker() -> None:
+def _start_worker(gc_threshold: tuple[int, int, int]) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
     from multiprocessing import parent_process
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(*gc_threshold)
 
     def watch() -> None:
         if parent := parent_process():
@@ -56,7 +58,7 @@ def parallel_map(
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"), _start_worker)
+    pool = ProcessPoolExecutor(jobs, get_context("spawn"), _start_worker, (gc.get_threshold(),))
     pending: deque[tuple[Item, Future[Result]]] = deque()
     try:
         for item in chain(ahead, items):

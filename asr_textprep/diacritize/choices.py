@@ -1,6 +1,6 @@
 """From the network's scores to one spelling, label and split, among those that Arabic allows."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 
 import numpy as np
@@ -97,7 +97,8 @@ def choose_letters(scores: NDArray[np.float32], facts: NDArray[np.uint8]) -> NDA
     return codes
 
 
-def decode_letter(typed: str, code: int, *, last: bool) -> tuple[str, str]:
+@cache
+def decode_letter(typed: str, code: int, last: bool) -> tuple[str, str]:
     """The letter that was meant, and its label."""
     spelling, label = divmod(code, len(LABELS))
     return spellings(typed, last=last)[spelling], LABELS[label]

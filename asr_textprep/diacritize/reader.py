@@ -47,7 +47,7 @@ def _reading(token: str, codes: bytes) -> Reading | None:
     typed = parse_word(token)
     last = len(typed.letters) - 1
     decoded = [
-        choices.decode_letter(letter, code, last=i == last)
+        choices.decode_letter(letter, code, i == last)
         for i, (letter, code) in enumerate(zip(typed.letters, codes, strict=False))
     ]
     if any(typed.marks) and is_complete(typed):

@@ -101,6 +101,8 @@ def _fits(split: Split, letters: str) -> bool:
 
 def possible_splits(letters: str) -> list[Split]:
     """Every way in which the spelling of a word allows it to be split."""
+    if letters[0] not in CLITIC_MARKS and letters[1:2] != LAM:
+        return [WHOLE]
     return [split for split in SPLITS if _fits(split, letters)]
 
 

@@ -21,16 +21,17 @@ if ((stage <= 2)); then
   # glibc otherwise hands memory back and asks for it again at every step.
   MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=2000000000 \
     asr-textprep train diacritizer -o "$work/diacritizer" --steps 4600 --morph-db "$work/almor.db" \
-    "$vowelized/classical-books.txt.bz2" --weight 12 \
-    "$vowelized/classical-clauses-0.txt.bz2" --weight 11 \
-    "$vowelized/classical-clauses-1.txt.bz2" --weight 11 \
-    "$vowelized/classical-clauses-2.txt.bz2" --weight 11 \
-    "$vowelized/modern-bible.txt.bz2" --weight 4 \
-    "$vowelized/modern-books.txt.bz2" --weight 5 \
-    "$vowelized/modern-news.txt.bz2" --weight 1.5 \
-    "$vowelized/modern-noisy.txt.bz2" --weight 1.5 \
-    "$vowelized/quran.txt.bz2" --weight 0.5 \
-    "$work/wikipedia-train.txt" --weight 42.5
+    "$vowelized/classical-books.txt.bz2" \
+    "$vowelized/classical-clauses-0.txt.bz2" \
+    "$vowelized/classical-clauses-1.txt.bz2" \
+    "$vowelized/classical-clauses-2.txt.bz2" \
+    "$vowelized/modern-bible.txt.bz2" \
+    "$vowelized/modern-books.txt.bz2" \
+    "$vowelized/modern-news.txt.bz2" \
+    "$vowelized/modern-noisy.txt.bz2" \
+    "$vowelized/quran.txt.bz2" \
+    "$work/wikipedia-train.txt" \
+    --weights 12 11 11 11 4 5 1.5 1.5 0.5 42.5
   echo "Copy $work/diacritizer over asr_textprep/models/diacritizer, then run stage 3."
   exit
 fi
