@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -49,6 +51,7 @@ def heard(text):
         ("the name of God, dark", "وَاللَّهِ عَبْدُ اللَّهِ", "walˤlˤaːhi ʕabdu lˤlˤaːh"),
         ("the name of God, plain", "لِلَّهِ فِي اللَّهِ", "lillaːhi fi llaːh"),
         ("not the name of God", "اللَّهَبُ", "ʔallahab"),
+        ("two words typed as one", "عَبْدَالرَّحْمَنِ وَأَبُوالْحَسَنِ", "ʕabdarraħmaːni waʔabulħasan"),
         ("relative pronoun", "الْبِنْتُ الَّتِي", "ʔalbintu llatiː"),
         ("madda", "قُرْآنٌ", "qurʔaːn"),
         ("doubled yeh", "عَرَبِيَّةٌ", "ʕarabijja"),
@@ -75,6 +78,12 @@ def test_order_of_marks_does_not_matter():
 def test_bare_text_is_normalized_and_vowelized_first():
     assert heard("ذهب الولد الى المدرسة") == "ðahaba lwaladu ʔila lmadrasa"
     assert heard("7") == "sabʕa"
+
+
+@pytest.mark.parametrize("words", ["قال عبد العزيز", "دفع خمس مائة", "ما زال هنا", "شكرا يا أخي"])
+def test_words_typed_without_their_space_sound_the_same(words):
+    joined = re.sub("(عبد|خمس|^ما|يا) ", r"\1", words)
+    assert heard(joined).replace(" ", "") == heard(words).replace(" ", "")
 
 
 def test_foreign_words_are_guessed_or_noted():

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,9 +17,10 @@ from asr_textprep.diacritize.convention import is_complete, with_sukuns
 from asr_textprep.diacritize.runtime import DIACRITIZER, Encoded, Runtime
 from asr_textprep.diacritize.symbols import HINT_IDS, TOKEN, stand_in, symbol_ids
 from asr_textprep.ngram.ragged import ranges
-from asr_textprep.script.clitics import SPLITS, Split
+from asr_textprep.script.clitics import SPLITS, Article, Split
+from asr_textprep.script.compounds import second_word_at
 from asr_textprep.script.letters import ALEF
-from asr_textprep.script.words import WORD, Word, parse_word
+from asr_textprep.script.words import CLUSTER, WORD, Word, parse_word
 
 # Past this many letters of distinct words (about 100 MB), the cache starts afresh.
 _CACHE_LETTERS = 600_000
@@ -59,6 +60,25 @@ def _reading(token: str, codes: bytes) -> Reading | None:
     letters = "".join([letter for letter, _ in decoded])
     marks = with_sukuns(letters, [label for _, label in decoded])
     return Reading(typed, Word(letters, marks), SPLITS[codes[-1]])
+
+
+@lru_cache(200_000)
+def _parts(token: str) -> tuple[str, ...]:
+    """A token, or the two words that were run together in it."""
+    letters = parse_word(token).letters if WORD.match(token) else ""
+    at = second_word_at(letters)
+    if not at or len(clusters := CLUSTER.findall(token)) != len(letters):
+        return (token,)
+    return "".join(clusters[:at]), "".join(clusters[at:])
+
+
+def _joined(first: Reading, second: Reading | None) -> Reading:
+    assert second is not None
+    typed, meant = (
+        Word(a.letters + b.letters, a.marks + b.marks)
+        for a, b in ((first.typed, second.typed), (first.meant, second.meant))
+    )
+    return Reading(typed, meant, first.split._replace(article=Article.ABSENT))
 
 
 class _Rows:
@@ -142,13 +162,20 @@ class _Model:
         return [data[start:stop] for start, stop in zip([0, *stops], stops, strict=False)]
 
     def read(self, lines: Sequence[str]) -> list[list[Reading]]:
-        tokenised = [TOKEN.findall(line) for line in lines]
-        tokens = list(chain.from_iterable(tokenised))
-        lengths = list(map(len, tokenised))
+        tokenised = [list(map(_parts, TOKEN.findall(line))) for line in lines]
+        parts = list(chain.from_iterable(chain.from_iterable(tokenised)))
         with self._lock:
-            codes = self._codes(tokens, lengths) if tokens else []
-        readings = map(_reading, tokens, codes)
-        return [list(filter(None, islice(readings, length))) for length in lengths]
+            lengths = [sum(map(len, line)) for line in tokenised]
+            codes = self._codes(parts, lengths) if parts else []
+        readings = map(_reading, parts, codes)
+        return [
+            [
+                reading if len(token) == 1 else _joined(reading, next(readings))
+                for token, reading in zip(line, readings, strict=False)
+                if reading
+            ]
+            for line in tokenised
+        ]
 
 
 class Reader:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from asr_textprep.diacritize.transcripts import Token
 from asr_textprep.pronounce.phones import DARK_L, LONG, PLAIN_L, SHORT, Phones
 from asr_textprep.pronounce.word import Said, say
+from asr_textprep.script.compounds import second_word_at
 from asr_textprep.script.letters import ALEF, FEH, KASRA, MEEM, NOON, WAW
 from asr_textprep.script.words import Word
 
@@ -41,6 +42,10 @@ def _helping_vowel(word: Word, phones: Phones, end: End) -> str:
 
 @lru_cache(400_000)
 def in_context(word: Word, start: Start, end: End) -> Phones:
+    if at := second_word_at(word.letters):
+        first, second = (Word(word.letters[s], word.marks[s]) for s in (slice(at), slice(at, None)))
+        phones = in_context(first, start, _end_before(say(second)))
+        return phones + in_context(second, start_after(phones), end)
     full, pausal, connecting = say(word)
     phones = pausal if end == End.PAUSE else full
     if end in (End.ARTICLE, End.CONNECTING_ALEF):
