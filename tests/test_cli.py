@@ -44,6 +44,11 @@ def test_the_name_decides_the_format_and_the_compression(cli, write, tmp_path):
     assert lzma.decompress((tmp_path / "both.xz").read_bytes()).decode() == "سبعة نعم\n7 نعم\n"
 
 
+def test_an_id_keeps_its_tab_but_no_odd_space(cli):
+    run = cli("backmap", "--format", "kaldi", stdin="a\tنعم\nb\u00a0نعم\n")
+    assert run.stdout == "a\tنعم\nb نعم\n"
+
+
 def test_output_may_be_the_input(cli, write):
     path = write("a.txt", "نعم!\n")
     cli("normalize", "a.txt", "-o", "a.txt")

@@ -28,7 +28,7 @@ Progress = Callable[[str, float | None], None]
 
 _CHUNK_CHARACTERS = 100_000
 _KALDI_NAME = re.compile(r"(.*\.)?text|text\.(normalized|vowelized|d2)")
-_KALDI_ID = re.compile(r"\s*(\S*)\s?")
+_KALDI_ID = re.compile(r"\s*(\S*)(\s?)")
 # NUL is valid UTF-8, but in text it means UTF-16. The others stand for undecodable bytes.
 _UNDECODED = re.compile("[\0\udc80-\udcff]")
 _TOKEN = re.compile(r"\S+")
@@ -124,10 +124,11 @@ class Corpus:
             text = io.TextIOWrapper(stream, self.encoding, errors="surrogateescape")
             try:
                 for number, line in enumerate(text, 1):
-                    if _UNDECODED.search(line):
-                        raise TextprepError(
-                            f"{self.name}:{number}: not {self.encoding} text. {remedy}"
-                        )
+                    if bad := _UNDECODED.search(line):
+                        cause = f"not {self.encoding} text"
+                        if bad[0] == "\0":
+                            cause = "holds a NUL byte, so it is damaged or in another encoding"
+                        raise TextprepError(f"{self.name}:{number}: {cause}. {remedy}")
                     # Joined files have a byte order mark at the start of each part.
                     yield number, line.removesuffix("\n").removeprefix("\ufeff")
             except UnicodeError:
@@ -141,7 +142,9 @@ class Corpus:
         for number, line in self._lines():
             head = ""
             if self.format == "kaldi" and (match := _KALDI_ID.match(line)):
-                head, line = match[0], line[match.end() :]
+                # Kaldi takes only a space or a tab after the id.
+                head = match[1] + (match[2] if match[2] in "\t" else " ")
+                line = line[match.end() :]
                 if not self._format_given and WORD.fullmatch(match[1]):
                     raise TextprepError(
                         f"{self.name}:{number}: starts with the word {match[1]}, not an utterance "
