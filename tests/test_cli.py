@@ -63,7 +63,21 @@ def test_summary_says_what_was_written_dropped_and_guessed(cli):
     assert "punctuation marks, dropped" in run.stderr
 
 
+def test_files_may_follow_options(cli, write):
+    write("a.txt", "نعم!\n")
+    assert cli("normalize", "a.txt", "--preset", "tts", "a.txt").stdout == "نعم!\nنعم!\n"
+
+
+def test_dev_stdout_adds_to_a_log(write):
+    log = write("log", "before\n")
+    with log.open("ab") as stream:
+        command = [*PROGRAM, "normalize", "-o", "/dev/stdout"]
+        subprocess.run(command, input="نعم\n".encode(), stdout=stream, check=True)
+    assert lines_of(log) == ["before", "نعم"]
+
+
 def test_a_forgotten_option_gets_a_warning(cli):
+    assert "--format kaldi" in cli("train", "lm", "-", "-o", "lm", stdin="101 a\n102 b\n").stderr
     assert "--format kaldi" in cli("normalize", stdin="utt1 نعم\nutt2 لا\n").stderr
     assert "--buckwalter" in cli("diacritize", stdin="*hb Alwld\n").stderr
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from asr_textprep.corpus.notes import Event
 from asr_textprep.diacritize import Diacritizer, Reader
 from asr_textprep.diacritize.convention import is_complete, is_possible
-from asr_textprep.script.letters import DAMMA, SUKUN, strip_marks
+from asr_textprep.script.letters import DAMMA, SUKUN, TANWEEN, strip_marks
 from asr_textprep.script.words import WORD, parse_word
 
 diacritize = Diacritizer()
@@ -65,6 +65,13 @@ def test_persian_letters_and_tatweel_are_read_as_the_plain_word():
     plain = diacritize("هذا كتاب جميل")
     typed = diacritize("هذا کتـاب جمیل")
     assert typed.replace("ـ", "").replace("ک", "ك").replace("ی", "ي") == plain
+
+
+def test_the_hundreds_have_no_tanween_inside():
+    for unit in ("ثلاث", "أربع", "خمس", "ست", "سبع", "ثمان", "تسع"):
+        for line in (f"{unit}مائة", f"سنة ألف و{unit}مائة وستة"):
+            (hundreds,) = (word for word in diacritize(line).split() if "مِائَة" in word)
+            assert not set(hundreds[:-1]) & set(TANWEEN)
 
 
 def test_a_ligature_is_left_alone_and_noted():

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import strategies
 from conftest import EXAMPLE, PROGRAM, lines_of, snapshot
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from kaldi_rules import valid_arpa, valid_lexicon
 
@@ -53,6 +53,7 @@ def test_1_one_line_out_for_each_line_in_with_its_id(tmp_path, stage, lines):
 
 
 @settings(max_examples=400)
+@example("للةىً")
 @given(strategies.line)
 def test_2_diacritize_only_adds_marks_and_a_second_pass_changes_nothing(line):
     result = Diacritizer()(line)
@@ -62,6 +63,7 @@ def test_2_diacritize_only_adds_marks_and_a_second_pass_changes_nothing(line):
     assert Diacritizer()(result) == result
 
 
+@example("للةىً إلاَداگ")
 @given(strategies.line)
 def test_2_restoring_the_spelling_also_settles_in_one_pass(line):
     restore = Diacritizer(restore_spelling=True)

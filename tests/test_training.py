@@ -42,10 +42,10 @@ ORDER diac
 \tCase\tdiac:ِ cas:g
 \tPast\tdiac:َ
 ###STEMS###
-كتب\tV\tdiac:كَتَب pos:verb pos_lex_logprob:-3
-كتب\tN\tdiac:كُتُب pos:noun pos_lex_logprob:-3.5
-شمس\tN\tdiac:شَمْس pos:noun pos_lex_logprob:-4
-امل\tN\tdiac:أَمَل pos:noun pos_lex_logprob:-4
+كتب\tV\tdiac:كَتَب lex:x_1 pos:verb pos_lex_logprob:-3
+كتب\tN\tdiac:كُتُب lex:x_1 pos:noun pos_lex_logprob:-3.5
+شمس\tN\tdiac:شَمْس lex:x_1 pos:noun pos_lex_logprob:-4
+امل\tN\tdiac:أَمَل lex:x_1 pos:noun pos_lex_logprob:-4
 ###TABLE AB###
 P0 V
 P0 N

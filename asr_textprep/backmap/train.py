@@ -15,7 +15,7 @@ from asr_textprep.decompose.schemes import Scheme
 from asr_textprep.diacritize.reader import Reader
 from asr_textprep.diacritize.transcripts import read_transcripts
 from asr_textprep.errors import check_choice
-from asr_textprep.ngram.estimate import check_order
+from asr_textprep.ngram.estimate import check_settings
 from asr_textprep.ngram.text import NumberedText
 
 
@@ -38,7 +38,7 @@ def train_backmapper(
     Above order 1, n-grams seen at most `prune` times are left out.
     """
     check_choice("scheme", scheme, get_args(Scheme))
-    check_order(order)
+    check_settings(order, prune)
     corpora, notes, tuples = as_corpora(sources), Notes(), NumberedText()
     with output_folder(output, BACKMAPPER, [corpus.path for corpus in corpora]) as draft:
         for corpus in corpora:

@@ -7,7 +7,7 @@ import gc
 import os
 import signal
 import sys
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 
 from asr_textprep import __version__
 from asr_textprep.cli import building, filters, training
@@ -35,8 +35,22 @@ def _parser() -> ArgumentParser:
     return parser
 
 
+def _parse(words: list[str]) -> Namespace:
+    parser = _parser()
+    if words[0].startswith("-") and words[0] not in ("-h", "--help", "--version"):
+        parser.error(f"{words[0]} must come after the command's name")
+    # argparse leaves over any file that is named after an option.
+    arguments, rest = parser.parse_known_args(words)
+    if rest and ("files" not in arguments or any(word.startswith("-") for word in rest)):
+        hint = "; repeat --lm-text for each file" if getattr(arguments, "lm_text", None) else ""
+        parser.error(f"unrecognized arguments: {' '.join(rest)}{hint}")
+    if rest:
+        arguments.files += rest
+    return arguments
+
+
 def main() -> None:
-    arguments = _parser().parse_args(sys.argv[1:] or ["--help"])
+    arguments = _parse(sys.argv[1:] or ["--help"])
     # Work is spread over processes, so numpy's own threads would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # The caches hold millions of small tuples and no cycles, and collecting often is costly.
@@ -55,6 +69,9 @@ def main() -> None:
         place = f"{error.filename}: " if error.filename else ""
         say(f"error: {place}{error.strerror or error}. Check the path, permissions and disk.")
         sys.exit(1)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, ImportError) as error:
+        # A compiled library that is interrupted as it loads reports a failed import.
+        if not isinstance(error.__cause__ or error, KeyboardInterrupt):
+            raise
         say("interrupted")
         sys.exit(130)

@@ -17,7 +17,7 @@ def _diacritizer(arguments: Namespace) -> None:
     from asr_textprep.diacritize import train_diacritizer
 
     train_diacritizer(
-        open_corpora(arguments.sources, arguments),
+        open_corpora(arguments.files, arguments),
         arguments.output,
         weights=arguments.weights,
         steps=arguments.steps,
@@ -34,7 +34,7 @@ def _backmapper(arguments: Namespace) -> None:
 
     with progress_bar() as progress:
         notes = train_backmapper(
-            open_corpora(arguments.sources, arguments),
+            open_corpora(arguments.files, arguments),
             arguments.output,
             scheme=arguments.scheme,
             order=arguments.order,
@@ -51,7 +51,7 @@ def _language_model(arguments: Namespace) -> None:
 
     with progress_bar() as progress:
         model = train_lm(
-            open_corpora(arguments.sources, arguments),
+            open_corpora(arguments.files, arguments),
             arguments.output,
             order=arguments.order,
             prune=arguments.prune,
@@ -59,6 +59,7 @@ def _language_model(arguments: Namespace) -> None:
         )
     counts = ", ".join(f"{count:,} {n}-grams" for n, count in enumerate(model.counts, 1))
     say(f"Wrote {arguments.output}: {counts}")
+    say_notes(model.notes)
 
 
 def _add_ngram_options(parser: ArgumentParser, order: int) -> None:
@@ -128,4 +129,4 @@ def add_commands(commands: Commands) -> None:
     _add_ngram_options(language_model, 4)
 
     for parser in (diacritizer, backmapper, language_model):
-        parser.add_argument("sources", metavar="CORPUS", nargs="+", help="text files")
+        parser.add_argument("files", metavar="CORPUS", nargs="+", help="text files")

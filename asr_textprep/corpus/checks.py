@@ -8,7 +8,7 @@ from asr_textprep.errors import TextprepError
 from asr_textprep.script.buckwalter import looks_like_buckwalter
 from asr_textprep.script.words import WORD
 
-_LOOKS_LIKE_ID = re.compile(r"(?=[!-~]*[0-9])[A-Za-z][!-~]*(?=\s)")
+_LOOKS_LIKE_ID = re.compile(r"(?=[!-~]*[0-9])[!-~]{3,}(?=\s)")
 _SAMPLE = 200
 
 

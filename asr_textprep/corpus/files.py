@@ -19,6 +19,7 @@ from asr_textprep.errors import TextprepError
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 COMPRESSED = (".gz", ".bz2", ".xz")
+_DESCRIPTOR_FOLDERS = ("/dev", "/dev/fd", "/proc/self/fd")
 DAMAGED_ARCHIVE = (EOFError, OSError, lzma.LZMAError, zlib.error)
 
 
@@ -58,8 +59,9 @@ def output_file(output: PathLike) -> Iterator[IO[bytes]]:
     path = Path(output)
     if path.is_dir():
         raise TextprepError(f"{output} is a folder. Give the name of a file to write.")
-    if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
-        with path.open("wb") as raw:
+    # A pipe or a device cannot be replaced, and /dev/stdout may stand for a log being added to.
+    if path.exists() and (not path.is_file() or str(path.parent) in _DESCRIPTOR_FOLDERS):
+        with path.open("ab") as raw:
             yield raw
         return
     target = path.resolve()

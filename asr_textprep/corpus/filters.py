@@ -41,6 +41,8 @@ def map_chunks(
     for chunk, (result, noted) in parallel_map(partial(_run_stage, stage), chunks, _texts, jobs):
         if chunk[0].line == 1:
             notes.warnings += misreadings(corpus, chunk)
+        if corpus.buckwalter:
+            noted = [note._replace(token=corpus.spell(note.token)) for note in noted]
         notes.add(noted, corpus.name, [record.line for record in chunk])
         progress(corpus.name, corpus.share_read)
         yield chunk, result

@@ -16,6 +16,7 @@ from asr_textprep.errors import TextprepError
 MANIFEST = "manifest.json"
 _BUNDLED_MODELS = Path(__file__).parent.parent / "models"
 _TOOL = "asr_textprep"
+_MEND = "Copy the folder again, or retrain the model."
 
 Model = TypeVar("Model")
 
@@ -121,13 +122,13 @@ def open_model(folder: Path, kind: Kind, files: Iterable[str]) -> dict[str, Any]
     """The manifest of a model, after checking its kind, its format and each of `files`."""
     if not folder.is_dir():
         raise TextprepError(f"{folder}: no such folder. Give the folder that holds a {kind.name}.")
-    remedy = "Copy the folder again, or retrain the model."
     manifest = _read_manifest(folder)
     if manifest is None:
-        raise TextprepError(f"{folder}: {MANIFEST} is missing or damaged. Is it a {kind.name}?")
+        raise TextprepError(f"{folder}: {MANIFEST} is missing or damaged. Check the path. {_MEND}")
     if manifest["kind"] != kind.name:
-        inner = f" Try {folder / kind.name}." if (folder / kind.name).is_dir() else ""
-        raise TextprepError(f"{folder} holds a {manifest['kind']}, not a {kind.name}.{inner}")
+        inner = folder / kind.name
+        remedy = f"Try {inner}." if inner.is_dir() else f"Give a folder from 'train {kind.name}'."
+        raise TextprepError(f"{folder} holds a {manifest['kind']}, not a {kind.name}. {remedy}")
     if manifest["format"] > kind.format:
         raise TextprepError(
             f"{folder} is in format {manifest['format']}, and this version reads up to "
@@ -135,7 +136,7 @@ def open_model(folder: Path, kind: Kind, files: Iterable[str]) -> dict[str, Any]
         )
     for name in files:
         if not (folder / name).is_file() or sha256(folder / name) != manifest["files"].get(name):
-            raise TextprepError(f"{folder / name} is missing or damaged. {remedy}")
+            raise TextprepError(f"{folder / name} is missing or damaged. {_MEND}")
     return manifest
 
 

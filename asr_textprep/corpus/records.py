@@ -117,7 +117,7 @@ class Corpus:
         return source if isinstance(source, Corpus) else cls(source)
 
     def _lines(self) -> Iterator[tuple[int, str]]:
-        remedy = "Name its encoding, as in --encoding windows-1256 or --encoding utf-16."
+        remedy = "Convert it to UTF-8, or give --encoding windows-1256, utf-16 or utf-16-le."
         with nullcontext(sys.stdin.buffer) if self._stdin else self.path.open("rb") as raw:
             self._read = _Metered(raw)
             stream = with_compression(io.BufferedReader(self._read), self.name, "rb")

@@ -13,17 +13,18 @@ from numpy.typing import NDArray
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.folders import ModelHandle
 from asr_textprep.diacritize import choices
-from asr_textprep.diacritize.convention import is_complete, with_sukuns
+from asr_textprep.diacritize.convention import VOWEL_LETTERS, is_complete, with_sukuns
 from asr_textprep.diacritize.runtime import DIACRITIZER, Encoded, Runtime
 from asr_textprep.diacritize.symbols import HINT_IDS, TOKEN, stand_in, symbol_ids
 from asr_textprep.ngram.ragged import ranges
 from asr_textprep.script.clitics import SPLITS, Article, Split
 from asr_textprep.script.compounds import second_word_at
-from asr_textprep.script.letters import ALEF
+from asr_textprep.script.letters import ALEF, SHORT_VOWELS, TANWEEN, strip_marks
 from asr_textprep.script.words import CLUSTER, WORD, Word, parse_word
 
 # Past this many letters of distinct words (about 100 MB), the cache starts afresh.
 _CACHE_LETTERS = 600_000
+_WITHOUT_TANWEEN = str.maketrans(TANWEEN, SHORT_VOWELS)
 
 
 class Reading(NamedTuple):
@@ -41,6 +42,23 @@ class Reading(NamedTuple):
         return self.typed if is_complete(self.typed) else self.meant
 
 
+def _plain_alefs(token: str, typed: Word) -> list[int]:
+    """The places of the alefs that the writer's marks show to be no hamza and no yeh.
+
+    Such an alef holds the marks of the letter before it, or is bare in a fully marked word.
+    """
+    complete = is_complete(typed)
+    return [
+        i
+        for i, (cluster, letter, mark) in enumerate(
+            zip(CLUSTER.findall(token), *typed, strict=False)
+        )
+        if letter in VOWEL_LETTERS
+        and not mark
+        and (strip_marks(cluster) != cluster or (complete and letter == ALEF))
+    ]
+
+
 @lru_cache(200_000)
 def _reading(token: str, codes: bytes) -> Reading | None:
     if not WORD.match(token):
@@ -51,12 +69,8 @@ def _reading(token: str, codes: bytes) -> Reading | None:
         choices.decode_letter(letter, code, i == last)
         for i, (letter, code) in enumerate(zip(typed.letters, codes, strict=False))
     ]
-    if any(typed.marks) and is_complete(typed):
-        # Someone who marks every letter would have marked a hamza's vowel too.
-        decoded = [
-            given if given == (ALEF, "") else choice
-            for given, choice in zip(zip(*typed, strict=True), decoded, strict=True)
-        ]
+    for i in _plain_alefs(token, typed) if any(typed.marks) else ():
+        decoded[i] = typed.letters[i], ""
     letters = "".join([letter for letter, _ in decoded])
     marks = with_sukuns(letters, [label for _, label in decoded])
     return Reading(typed, Word(letters, marks), SPLITS[codes[-1]])
@@ -74,10 +88,11 @@ def _parts(token: str) -> tuple[str, ...]:
 
 def _joined(first: Reading, second: Reading | None) -> Reading:
     assert second is not None
-    typed, meant = (
-        Word(a.letters + b.letters, a.marks + b.marks)
-        for a, b in ((first.typed, second.typed), (first.meant, second.meant))
-    )
+    typed = Word(first.typed.letters + second.typed.letters, first.typed.marks + second.typed.marks)
+    *stem, ending = first.meant.marks
+    if ending[-1:] not in first.typed.marks[-1]:  # the first word is in construct: no tanween
+        ending = ending.translate(_WITHOUT_TANWEEN)
+    meant = Word(first.meant.letters + second.meant.letters, (*stem, ending, *second.meant.marks))
     return Reading(typed, meant, first.split._replace(article=Article.ABSENT))
 
 

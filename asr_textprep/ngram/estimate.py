@@ -1,4 +1,4 @@
-"""Interpolated modified Kneser-Ney estimation (Chen and Goodman), as KenLM computes it."""
+"""Interpolated modified Kneser-Ney estimation (Chen and Goodman)."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from asr_textprep.errors import TextprepError
+from asr_textprep.errors import TextprepError, check_at_least
 from asr_textprep.ngram.model import NgramModel
 from asr_textprep.ngram.text import END_ID, START_ID, NumberedText
 
@@ -25,7 +25,8 @@ class _Level(NamedTuple):
     counts: NDArray[np.int32]
 
 
-def check_order(order: int) -> None:
+def check_settings(order: int, prune: int = 0) -> None:
+    check_at_least("prune", prune, 0)
     if not 1 <= order <= MAX_ORDER:
         raise TextprepError(f"the order is {order}. Give a number from 1 to {MAX_ORDER}.")
 
@@ -79,7 +80,7 @@ def estimate(text: NumberedText, order: int, *, prune: int = 0) -> NgramModel:
 
     The order is lower than asked if no sentence is long enough to fill it.
     """
-    check_order(order)
+    check_settings(order, prune)
     words = text.words
     size = len(words)
     levels = list(_count(text.tokens, size, order))

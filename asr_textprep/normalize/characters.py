@@ -26,6 +26,7 @@ _REPLACEMENTS = (
     # The Quran's own shapes of sukun and tanween, and its small silent-vowel letters.
     | {"\u06e1": SUKUN, "\u08f0": FATHATAN, "\u08f1": DAMMATAN, "\u08f2": KASRATAN}
     | {"\u06e5": "", "\u06e6": ""}
+    | {"\ufdfd": "بسم الله الرحمن الرحيم"}  # the one ligature that Unicode does not decompose
     # Arabic percent sign, decimal point and thousands separator.
     | {"\u066a": "%", "\u066b": ".", "\u066c": ","}
 )

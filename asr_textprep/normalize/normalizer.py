@@ -10,13 +10,10 @@ from asr_textprep.errors import check_choice
 from asr_textprep.normalize.characters import plain_characters, tidy_token
 from asr_textprep.normalize.numbers import read_numbers
 from asr_textprep.normalize.tokens import spoken_words
-from asr_textprep.script.clitics import attach
+from asr_textprep.script.clitics import CONJUNCTION, PREPOSITION, WITH_ARTICLE, attach
 from asr_textprep.script.letters import (
     ARTICLE,
-    BEH,
     FATHA,
-    FEH,
-    KAF,
     LAM,
     LETTERS,
     MARKS,
@@ -28,7 +25,7 @@ from asr_textprep.script.letters import (
 Preset = Literal["asr", "tts", "fold"]
 
 _OPENING = "\"'«“‘(\\["
-_PREFIX = f"[{WAW}{FEH}]?(?:[{BEH}{KAF}]?{ARTICLE}|{LAM}{LAM}|[{BEH}{KAF}{LAM}])"
+_PREFIX = f"(?:{WITH_ARTICLE}|{CONJUNCTION}?{PREPOSITION})"
 # A lone waw is "and". Other lone letters can be initials, so they are proclitics only when a
 # tatweel or an opening quotation mark shows it.
 _DETACHED = re.compile(

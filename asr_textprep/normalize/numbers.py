@@ -3,7 +3,8 @@
 import re
 
 from asr_textprep.corpus.tags import RESERVED, TAG
-from asr_textprep.script.letters import ARTICLE, LETTERS, MARKS, NOON, TATWEEL, WAW
+from asr_textprep.script.clitics import CONJUNCTION, PREPOSITION, WITH_ARTICLE
+from asr_textprep.script.letters import ARTICLE, LAM, LETTERS, MARKS, NOON, TATWEEL, WAW
 from asr_textprep.script.tables import read_table
 
 _ROWS = {int(value): words for value, *words in read_table(__file__, "number_words")}
@@ -11,18 +12,21 @@ _SCALES = sorted((value for value in _ROWS if value >= 1000), reverse=True)
 _LONGEST = len(str(_SCALES[0])) + 2
 _SIGNS = dict(read_table(__file__, "number_signs"))
 _UNIT = "[" + "".join(sign for sign in _SIGNS if sign not in ".-") + "]"
+_SCALE_WORDS = "|".join(word for scale in _SCALES for word in _ROWS[scale])
+# Proclitics stay attached: bi-khamsa. Before a space, a lone b, k or l may be a letter's name.
+_CLITICS = f"{WITH_ARTICLE}|{CONJUNCTION}?{PREPOSITION}(?! )|{CONJUNCTION}"
 
 LATIN = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f"
 # MP3, C++, O'Neil and web addresses stay in one piece.
 LATIN_WORD = rf"[0-9]*+[{LATIN}][{LATIN}0-9]*+(?:[-.'’&@_/:]{{1,3}}[{LATIN}0-9]++)*+[+#]*"
 _NUMBER = re.compile(
     rf"{TAG.pattern}|{'|'.join(RESERVED)}|{LATIN_WORD}|(?P<whole>"
-    # Proclitics stay attached, even across a tatweel or a space: bi-khamsa.
-    rf"(?:(?<![{LETTERS}{MARKS}])(?P<clitics>[وف]?(?:[بك]?{ARTICLE}|لل|[بكل])|[وف]){TATWEEL}* ?)?"
+    rf"(?:(?<![{LETTERS}{MARKS}])(?P<clitics>{_CLITICS}){TATWEEL}* ?)?"
     rf"(?P<minus>(?<![^ (])(?<![0-9] )[-−](?=[0-9]))?(?P<before>{_UNIT} ?)?"
     r"(?P<digits>[0-9]{1,3}(?:[,،][0-9]{3})+(?![0-9])|[0-9]{1,3}(?:\.[0-9]{3}){2,}(?![0-9])|[0-9]+)"
     # Two separators or more make a date, a version or a list, not a decimal.
     r"(?:(?P<dotted>(?:[.,][0-9]+){2,})|[.,](?P<fraction>[0-9]+))?"
+    rf"(?: (?P<scale>{_SCALE_WORDS})\b(?![{MARKS}]))?"
     rf"(?P<after> ?{_UNIT}(?![0-9]))?)"
 )
 _HAS_DIGIT = re.compile("[0-9]")
@@ -69,13 +73,15 @@ def _read_fraction(digits: str) -> str:
 
 def _words(match: re.Match[str]) -> str:
     clitics = match["clitics"] or ""
-    definite = clitics.endswith((ARTICLE, "لل"))
+    definite = clitics.endswith((ARTICLE, LAM + LAM))
     words = [_SIGNS["-"]] if match["minus"] else []
     words.append(_read(re.sub("[^0-9]", "", match["digits"]), ARTICLE if definite else ""))
     if match["dotted"]:
         words += map(_read, re.findall("[0-9]+", match["dotted"]))
     if match["fraction"]:
         words += [_SIGNS["."], _read_fraction(match["fraction"])]
+    if match["scale"]:  # the currency of $5 million is said last
+        words.append(match["scale"])
     words += [_SIGNS[sign.strip()] for sign in (match["before"], match["after"]) if sign]
     return clitics + " ".join(words)
 

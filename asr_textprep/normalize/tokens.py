@@ -11,10 +11,11 @@ from asr_textprep.normalize.numbers import LATIN, LATIN_WORD
 from asr_textprep.script.letters import LETTERS, MARKS
 
 _COMBINING = "\u0300-\u036f\u0900-\u0dff"  # accents, and Indic scripts with their vowel signs
+_NUMERALS = "²³¹¼-¾\u2070-\u209f\u2150-\u218f\u2460-\u24ff"  # symbols, though \w matches them
 _PIECE = re.compile(
     f"(?P<reserved>{'|'.join(RESERVED)})"
     f"|(?P<word>{TAG.pattern}|[{LETTERS}][{LETTERS}{MARKS}]*|{LATIN_WORD}[\u0300-\u036f]*"
-    rf"|(?:(?![{LETTERS}{LATIN}])[^\W\d_]|[{_COMBINING}])+|[0-9]+)|."
+    rf"|(?:(?![{LETTERS}{LATIN}{_NUMERALS}])[^\W\d_]|[{_COMBINING}])+|[0-9]+)|."
 )
 # Speakers do not stop at quotation marks, or at the hyphen and slash between two words.
 _NO_PAUSE = frozenset("\"'«»“”‘’„`/\\_*")

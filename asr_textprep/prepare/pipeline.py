@@ -26,7 +26,7 @@ from asr_textprep.lexicon.entries import INVENTORIES, entries
 from asr_textprep.lexicon.kaldi import write_dict_directory
 from asr_textprep.lexicon.usage import Use, as_morphemes, count_uses
 from asr_textprep.ngram.arpa import write_arpa
-from asr_textprep.ngram.estimate import check_order, estimate
+from asr_textprep.ngram.estimate import check_settings, estimate
 from asr_textprep.ngram.text import NumberedText
 from asr_textprep.prepare.language_model import DEFAULT_ORDER, sentences
 from asr_textprep.prepare.report import render_report
@@ -111,7 +111,7 @@ class _Run:
                         encode_lines(f"{r.id} {t}".strip() for r, t in rows)
                     )
                 for name, source in _LANGUAGE_MODELS.items():
-                    counted = list(sentences(texts[source]))
+                    counted = sentences(texts[source], [])
                     files[f"lm/{name}.txt"].write(encode_lines(map(" ".join, counted)))
                     self._texts[name].extend(counted)
                 self._tuples.extend(analysed.tuples)
@@ -159,7 +159,7 @@ def prepare(
     `lm_text` adds to the language models and the lexicons. `model` is a diacritizer to use in
     place of the bundled one. The folder appears whole or not at all.
     """
-    check_order(order)
+    check_settings(order)
     corpus, extra, reader = Corpus.of(corpus), as_corpora(lm_text), Reader(model)
     with output_folder(output, _PREPARED, [source.path for source in (corpus, *extra)]) as draft:
         run = _Run(draft.path, corpus.spell, progress)

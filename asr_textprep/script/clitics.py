@@ -29,6 +29,10 @@ from asr_textprep.script.tables import read_table
 CONJUNCTIONS = (WAW, FEH)
 PREPOSITIONS = (BEH, KAF, LAM)
 FUTURE = SEEN
+# Patterns for bare proclitics. After li, the article has no alef.
+CONJUNCTION = f"[{''.join(CONJUNCTIONS)}]"
+PREPOSITION = f"[{''.join(PREPOSITIONS)}]"
+WITH_ARTICLE = f"{CONJUNCTION}?(?:[{BEH}{KAF}]?{ARTICLE}|{LAM}{LAM})"
 # The marks that each proclitic can carry. The l of command loses its vowel in wa-l-yaktub.
 CLITIC_MARKS = {
     WAW: (FATHA,),

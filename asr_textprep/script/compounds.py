@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from asr_textprep.script.clitics import CONJUNCTIONS, PREPOSITIONS
+from asr_textprep.script.clitics import CONJUNCTION, PREPOSITION
 from asr_textprep.script.letters import HEH, TEH_MARBUTA, bare_alefs
 from asr_textprep.script.tables import read_table
 
@@ -16,9 +16,7 @@ _PAIRS = "|".join(
     f"(?:{first.replace(' ', '|')})(?={second.replace(' ', '|')})"
     for first, second, _ in read_table(__file__, "compounds")
 )
-_FIRST_WORD = re.compile(
-    f"[{''.join(CONJUNCTIONS)}]?[{''.join(PREPOSITIONS)}]?(?:{_loosely(_PAIRS)})"
-)
+_FIRST_WORD = re.compile(f"{CONJUNCTION}?{PREPOSITION}?(?:{_loosely(_PAIRS)})")
 
 
 @lru_cache(100_000)

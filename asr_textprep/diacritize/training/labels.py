@@ -21,6 +21,7 @@ from asr_textprep.script.clitics import (
     FUTURE,
     SPLITS,
     WHOLE,
+    WITH_ARTICLE,
     Article,
     Split,
     possible_splits,
@@ -57,7 +58,7 @@ _RARE_LEMMA = -5.3
 # How much commoner than the word its remainder must be before counts alone split a clitic off.
 _EVIDENCE = {WAW: 1, BEH: 2, LAM: 2, FEH: 20, KAF: 20, FUTURE: 20}
 _VOWEL_BEFORE = {ALEF: FATHA, WAW: DAMMA, YEH: KASRA}
-_ARTICLE_LAM = re.compile(f"[{WAW}{FEH}]?(?:[{BEH}{KAF}]?{ALEF}|{LAM}){LAM}(?=..)")
+_ARTICLE_LAM = re.compile(f"{WITH_ARTICLE}(?=..)")
 
 # Sources differ on whether they write the vowel that joins a word to a connecting alef
 # (mina l-bayt). Our convention keeps the sukun, and `pronounce` supplies the vowel.
