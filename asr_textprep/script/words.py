@@ -7,6 +7,7 @@ from typing import NamedTuple
 from asr_textprep.script.letters import (
     ALEF,
     ALEF_MAKSURA,
+    ALEFS,
     DAGGER_ALEF,
     FATHA,
     FATHATAN,
@@ -66,7 +67,7 @@ def _belongs_to_letter_before(letters: str, marks: list[str], i: int) -> bool:
         return True
     if letters[i] != ALEF or letters[i - 1] != LAM:
         return False
-    after_article = not last and i > 1 and letters[i - 2] in (ALEF, LAM) and not marks[i - 2]
+    after_article = not last and i > 1 and letters[i - 2] in ALEFS + LAM and not marks[i - 2]
     unvowelled = marks[i - 1] in ("", SHADDA) and not after_article
     return SHADDA in marks[i] or (marks[i] == FATHA and unvowelled)
 
