@@ -34,9 +34,9 @@ def _cost_of_respelling(typed: str, meant: str) -> float:
     """
     if typed == meant:
         return 0.0
-    if typed in (ALEF, ALEF_MAKSURA, HEH):
-        return 1.5
-    return 0.5 if meant == ALEF else 2.5 if typed == YEH else 5.0
+    if typed in (ALEF, ALEF_MAKSURA, HEH) or meant == ALEF:
+        return 0.5
+    return 1.5 if typed == YEH else 5.0
 
 
 def _spelling_tables() -> tuple[NDArray[np.float32], NDArray[np.int64]]:
