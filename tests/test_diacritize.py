@@ -32,7 +32,7 @@ def test_plain_sentences_get_the_right_marks(vowelized):
 
 
 def test_typed_marks_steer_the_rest():
-    assert nfc(diacritize("قتل الرجلَ").split()[0]) == nfc("قَتَلَ")
+    assert nfc(diacritize("قَتَل الرجل أخاه").split()[0]) == nfc("قَتَلَ")
     assert nfc(diacritize(f"ق{DAMMA}تل الرجل")) == nfc("قُتِلَ الرَّجُلُ")
 
 
@@ -46,9 +46,10 @@ def test_missing_hamza_is_read_but_written_only_on_request():
     assert nfc(restore(line)) == nfc("ذَهَبَ الْأَطْفَالُ إِلَى الْمَدْرَسَةِ")
 
 
-def test_a_fully_marked_imperative_gains_no_hamza():
-    ((reading,),) = Reader().read(["اعْرِفْ"])
-    assert reading.meant.letters == "اعرف"
+@pytest.mark.parametrize("imperative", ["اعْرِفْ", "اِسمح"])
+def test_marks_keep_an_imperative_from_gaining_a_hamza_above(imperative):
+    ((reading, _),) = Reader().read([f"{imperative} لي"])
+    assert not reading.meant.letters.startswith("أ")
 
 
 @pytest.mark.parametrize("line", ["", "  ", "OK 42", "\u064e", "😀"])

@@ -15,7 +15,16 @@ from asr_textprep.diacritize.symbols import (
     spellings,
 )
 from asr_textprep.script.clitics import SPLITS, possible_splits
-from asr_textprep.script.letters import ALEF, ALEF_MAKSURA, ALEFS, HEH, YEH
+from asr_textprep.script.letters import (
+    ALEF,
+    ALEF_HAMZA_BELOW,
+    ALEF_MAKSURA,
+    ALEFS,
+    HEH,
+    KASRA,
+    SHORT_VOWELS,
+    YEH,
+)
 
 _FORBIDDEN = np.float32(-1e4)
 _FIRST, _LAST, _BEFORE_SEAT = 1, 2, 4
@@ -51,6 +60,19 @@ def _spelling_tables() -> tuple[NDArray[np.float32], NDArray[np.int64]]:
 
 
 _SPELLING_BONUSES, _MEANT = _spelling_tables()
+# A kasra typed on a bare alef rules out a hamza above it, and any other vowel one below.
+_SPELLING_PENALTIES = np.zeros((len(SYMBOLS), len(HINTS), len(ALEFS)), np.float32)
+_SPELLING_PENALTIES[SYMBOLS.index(ALEF)] = _penalties(
+    [
+        [
+            hint not in tuple(SHORT_VOWELS)
+            or alef == ALEF
+            or (hint == KASRA) == (alef == ALEF_HAMZA_BELOW)
+            for alef in ALEFS
+        ]
+        for hint in HINTS
+    ]
+)
 _LABEL_PENALTIES = _penalties(
     [
         is_possible(
@@ -89,7 +111,8 @@ def split_bits(letters: str) -> int:
 def choose_letters(scores: NDArray[np.float32], facts: NDArray[np.uint8]) -> NDArray[np.int64]:
     """One code a letter, for `decode_letter`. A row of `facts` is its symbol, hint and place."""
     symbol, hint, place = facts.T
-    spelling = (scores[:, SPELLING_SCORES] + _SPELLING_BONUSES[symbol, place]).argmax(1)
+    bonuses = _SPELLING_BONUSES[symbol, place] + _SPELLING_PENALTIES[symbol, hint]
+    spelling = (scores[:, SPELLING_SCORES] + bonuses).argmax(1)
     penalties = _LABEL_PENALTIES[_MEANT[symbol, place, spelling], place] + _HINT_PENALTIES[hint]
     codes: NDArray[np.int64] = spelling * len(LABELS) + (
         scores[:, LABEL_SCORES] + penalties
