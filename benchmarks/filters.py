@@ -15,6 +15,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from ctypes.util import find_library
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -47,8 +48,8 @@ def own_commands(name: str) -> dict[str, list[str]]:
 
 
 def peer_command(name: str) -> tuple[str, list[str]] | None:
-    if name == "phonemize" and shutil.which("espeak-ng"):
-        return "espeak-ng", ["espeak-ng", "-v", "ar", "-q", "--ipa"]
+    if name == "phonemize" and find_library("espeak-ng"):
+        return "espeak-ng", [sys.executable, str(Path(__file__).with_name("espeak_phones.py"))]
     if name in PEER_SCRIPTS and find_spec(package := PEER_SCRIPTS[name][0]):
         loop = "for line in sys.stdin: print(run(line.strip()))"
         return package, python(f"{package} {PEER_SCRIPTS[name][1]}\n{loop}")
@@ -111,7 +112,7 @@ def main() -> None:
                         shutil.copy(morphemes, path)
                 colds = [cpu_seconds(command, sentence, result) for _ in range(COLD_RUNS)]
                 rates[through] = words / cpu_seconds(command, sample, result)
-                lead = "" if own else f"{rates['command'] / rates[through]:.1f} times"
+                lead = "" if own else f"{rates['command'] / rates[through]:.3g} times"
                 cold = f"{statistics.median(colds):.2f}"
                 row = [name, through, cold, f"{words:,}", f"{rates[through]:,.0f}", lead]
                 print(f"| {' | '.join(row)} |", flush=True)

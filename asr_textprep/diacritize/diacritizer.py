@@ -34,6 +34,7 @@ def _label_as_typed(typed: str, meant: str, mark: str) -> str:
     return label or FATHA * (typed == ALEF_HAMZA_ABOVE)
 
 
+@lru_cache(200_000)
 def marks_as_typed(reading: Reading) -> Word:
     """The typed letters with all their marks. Where a hamza was left out, its vowel shows it."""
     typed, meant = reading.typed, reading.meant
@@ -93,7 +94,9 @@ class Diacritizer(Filter):
 
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
         results = []
-        for index, (line, readings) in enumerate(zip(lines, self._reader.read(lines), strict=True)):
+        for index, (line, readings) in enumerate(
+            zip(lines, self._reader.read_marks(lines), strict=True)
+        ):
             parts = _WORDS.split(line)
             for i, reading in zip(range(1, len(parts), 2), readings, strict=True):
                 if vowelized := _vowelize(parts[i], reading, self.restore_spelling):

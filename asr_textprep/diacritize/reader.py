@@ -17,7 +17,7 @@ from asr_textprep.diacritize.convention import VOWEL_LETTERS, is_complete, with_
 from asr_textprep.diacritize.runtime import DIACRITIZER, Encoded, Runtime
 from asr_textprep.diacritize.symbols import HINT_IDS, TOKEN, stand_in, symbol_ids
 from asr_textprep.ngram.ragged import ranges
-from asr_textprep.script.clitics import SPLITS, Article, Split
+from asr_textprep.script.clitics import SPLITS, WHOLE, Article, Split
 from asr_textprep.script.compounds import second_word_at
 from asr_textprep.script.letters import ALEF, SHORT_VOWELS, TANWEEN, strip_marks
 from asr_textprep.script.words import CLUSTER, WORD, Word, parse_word
@@ -94,6 +94,22 @@ def _joined(first: Reading, second: Reading | None) -> Reading:
         ending = ending.translate(_WITHOUT_TANWEEN)
     meant = Word(first.meant.letters + second.meant.letters, (*stem, ending, *second.meant.marks))
     return Reading(typed, meant, first.split._replace(article=Article.ABSENT))
+
+
+@lru_cache(200_000)
+def _own_reading(token: str) -> Reading | None:
+    word = parse_word(token)
+    return Reading(word, word, WHOLE) if is_complete(word) else None
+
+
+def _as_marked(line: str) -> list[Reading] | None:
+    """The writer's own readings, if every word in the line has all its marks."""
+    readings = []
+    for match in WORD.finditer(line):
+        if (reading := _own_reading(match[0])) is None:
+            return None
+        readings.append(reading)
+    return readings
 
 
 class _Rows:
@@ -199,17 +215,23 @@ class Reader:
     def __init__(self, model: PathLike | None = None) -> None:
         self.model = ModelHandle(_Model, DIACRITIZER, model)
 
-    def read(self, lines: Sequence[str], *, splits: bool = False) -> list[list[Reading]]:
+    def read(self, lines: Sequence[str]) -> list[list[Reading]]:
         """For each line, a reading for each match of `WORD`.
 
-        A model trained without a morphology database leaves every word whole. With `splits`,
-        the bundled model then supplies them.
+        If the model was trained without a morphology database, the bundled one gives the splits.
         """
         model = self.model.get()
         readings = model.read(lines)
-        if splits and not model.runtime.knows_splits:
-            return [
-                [own._replace(split=other.split) for own, other in zip(*pair, strict=True)]
-                for pair in zip(readings, Reader().read(lines), strict=True)
-            ]
-        return readings
+        if model.runtime.knows_splits:
+            return readings
+        return [
+            [own._replace(split=other.split) for own, other in zip(*pair, strict=True)]
+            for pair in zip(readings, Reader().read(lines), strict=True)
+        ]
+
+    def read_marks(self, lines: Sequence[str]) -> list[list[Reading]]:
+        """As `read`, where only the marks matter: a fully marked line needs no network."""
+        marked = list(map(_as_marked, lines))
+        unread = [line for line, readings in zip(lines, marked, strict=True) if readings is None]
+        read = iter(self.model.get().read(unread))
+        return [next(read) if readings is None else readings for readings in marked]

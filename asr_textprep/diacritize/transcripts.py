@@ -23,8 +23,9 @@ def read_transcripts(
 ) -> list[list[Token]]:
     """Normalize and read lines. The network sees punctuation and marks before they are dropped."""
     cleaned = [clean(line, index, notes) for index, line in enumerate(lines)]
+    read = reader.read if splits else reader.read_marks
     utterances = []
-    for index, readings in enumerate(reader.read(cleaned, splits=splits)):
+    for index, readings in enumerate(read(cleaned)):
         remaining = iter(readings)
         tokens = []
         for word, pause in zip(*spoken_words(cleaned[index], index, notes), strict=True):
