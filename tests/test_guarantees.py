@@ -1,4 +1,4 @@
-"""The guarantees of docs/guarantees.md, as seeded property tests."""
+"""The guarantees of docs/files.md, as seeded property tests."""
 
 import random
 import shutil
@@ -173,7 +173,12 @@ def test_7_a_killed_command_leaves_the_old_output_whole(tmp_path, prepared, comm
     before = snapshot(tmp_path)
     arguments = [*PROGRAM, command, "-", "-o", "out", "--jobs", "1"]
     with subprocess.Popen(
-        arguments, stdin=subprocess.PIPE, stderr=subprocess.PIPE, cwd=tmp_path
+        arguments,
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        cwd=tmp_path,
+        # A test run in the background inherits an ignored Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as run:
         run.stdin.write("\n".join(shuffled_lines(2000)).encode())
         run.stdin.flush()
