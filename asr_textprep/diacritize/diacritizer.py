@@ -8,7 +8,8 @@ from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.notes import Event, Note
 from asr_textprep.diacritize.convention import is_complete, with_sukuns
-from asr_textprep.diacritize.reader import Reader, Reading
+from asr_textprep.diacritize.reader import Reader
+from asr_textprep.diacritize.readings import Reading
 from asr_textprep.script.letters import (
     ALEF_HAMZA_ABOVE,
     ALEF_HAMZA_BELOW,

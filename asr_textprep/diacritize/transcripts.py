@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from asr_textprep.corpus.notes import Event, Note
-from asr_textprep.diacritize.reader import Reader, Reading
+from asr_textprep.diacritize.reader import Reader
+from asr_textprep.diacritize.readings import Reading
 from asr_textprep.normalize.normalizer import clean
 from asr_textprep.normalize.tokens import spoken_words
 from asr_textprep.script.letters import LETTERS
