@@ -38,8 +38,9 @@ def map_chunks(
 ) -> Iterator[tuple[list[Record], Result]]:
     """Each of the corpus's `chunks` with what `stage` makes of it. Notes get their line numbers."""
     check_at_least("jobs", jobs, 1)
-    for chunk, (result, noted) in parallel_map(partial(_run_stage, stage), chunks, _texts, jobs):
-        if chunk[0].line == 1:
+    results = parallel_map(partial(_run_stage, stage), chunks, _texts, jobs)
+    for number, (chunk, (result, noted)) in enumerate(results):
+        if number == 0:
             notes.warnings += misreadings(corpus, chunk)
         if corpus.buckwalter:
             noted = [note._replace(token=corpus.spell(note.token)) for note in noted]

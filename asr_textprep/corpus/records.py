@@ -1,6 +1,5 @@
 """Corpus files as a stream of records: the text of each line, and what stands around it."""
 
-import codecs
 import hashlib
 import io
 import re
@@ -99,7 +98,6 @@ class Corpus:
         self._read: _Metered | None = None
         check_choice("format", self.format, get_args(Format))
         try:
-            codecs.lookup(encoding)
             "a".encode(encoding)
         except LookupError:
             raise TextprepError(
