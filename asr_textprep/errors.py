@@ -26,3 +26,16 @@ def check_choice(option: str, value: object, choices: Collection[str]) -> None:
 def check_at_least(option: str, value: int, least: int) -> None:
     if value < least:
         raise TextprepError(f"{option} is {value}. Give {least} or more.")
+
+
+def check_format(model: object, found: int, newest: int) -> None:
+    if found > newest:
+        raise TextprepError(
+            f"{model} is in format {found}, and this version reads up to {newest}. "
+            "Upgrade asr_textprep."
+        )
+
+
+def check_weights(weights: Collection[float] | None, files: int) -> None:
+    if weights and (len(weights) != files or not all(0 < weight < 1e9 for weight in weights)):
+        raise TextprepError(f"give one weight above 0 for each of the {files} files.")

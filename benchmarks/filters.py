@@ -8,18 +8,15 @@ a new process on one core, start-up included. A peer is timed only if it is inst
 
 import argparse
 import os
-import platform
-import resource
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 from ctypes.util import find_library
 from importlib.util import find_spec
 from pathlib import Path
 
-from asr_textprep.corpus import Corpus
+from timing import PROGRAM, print_head, print_row, processor, run, write_sample
 
 SENTENCE = "وقال وزير النقل إن الطريق الجديد سيفتح للسيارات يوم الأحد."
 COLD_RUNS = 5
@@ -44,7 +41,7 @@ def own_commands(name: str) -> dict[str, list[str]]:
     api = (
         f"asr_textprep.{CLASSES[name]} as Stage\nfor line in Stage().lines(sys.stdin): print(line)"
     )
-    return {"command": [sys.executable, "-m", "asr_textprep", name, "-j", "1"], "API": python(api)}
+    return {"command": [*PROGRAM, name, "-j", "1"], "API": python(api)}
 
 
 def peer_command(name: str) -> tuple[str, list[str]] | None:
@@ -54,32 +51,6 @@ def peer_command(name: str) -> tuple[str, list[str]] | None:
         loop = "for line in sys.stdin: print(run(line.strip()))"
         return package, python(f"{package} {PEER_SCRIPTS[name][1]}\n{loop}")
     return None
-
-
-def cpu_seconds(command: list[str], source: Path, output: Path) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    with source.open("rb") as stdin, output.open("wb") as stdout:
-        subprocess.run(command, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
-def write_sample(text: Path, words: int, output: Path) -> int:
-    count = 0
-    with output.open("w", encoding="utf-8") as sample:
-        for record in Corpus(text):
-            print(record.text, file=sample)
-            count += len(record.text.split())
-            if count >= words:
-                break
-    return count
-
-
-def processor() -> str:
-    info = Path("/proc/cpuinfo")
-    lines = info.read_text().splitlines() if info.exists() else []
-    names = (line.partition(": ")[2] for line in lines if line.startswith("model name"))
-    return next(names, platform.processor())
 
 
 def main() -> None:
@@ -92,9 +63,8 @@ def main() -> None:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 
-    print(f"{processor()}, Python {platform.python_version()}\n")
-    print("| Filter | Through | One sentence, s | Words | Words per CPU-second | Command's lead |")
-    print("|---|---|---|---|---|---|")
+    print(processor() + "\n")
+    print_head("Filter", "Through", "One sentence, s", "Words", "Words per CPU-second", "Our lead")
     with tempfile.TemporaryDirectory() as folder:
         sentence, sample, result = (Path(folder, name) for name in ("one", "many", "result"))
         for name in args.only:
@@ -108,14 +78,13 @@ def main() -> None:
                     for path in (sentence, sample):
                         morphemes = path.with_suffix(".d2")
                         if not morphemes.exists():
-                            cpu_seconds(own_commands("decompose")["command"], path, morphemes)
+                            run(own_commands("decompose")["command"], path, morphemes)
                         shutil.copy(morphemes, path)
-                colds = [cpu_seconds(command, sentence, result) for _ in range(COLD_RUNS)]
-                rates[through] = words / cpu_seconds(command, sample, result)
+                colds = [run(command, sentence, result).cpu_seconds for _ in range(COLD_RUNS)]
+                rates[through] = words / run(command, sample, result).cpu_seconds
                 lead = "" if own else f"{rates['command'] / rates[through]:.3g} times"
                 cold = f"{statistics.median(colds):.2f}"
-                row = [name, through, cold, f"{words:,}", f"{rates[through]:,.0f}", lead]
-                print(f"| {' | '.join(row)} |", flush=True)
+                print_row(name, through, cold, f"{words:,}", f"{rates[through]:,.0f}", lead)
 
 
 if __name__ == "__main__":

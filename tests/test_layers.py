@@ -12,6 +12,7 @@ LAYERS = [
     ["script"],
     ["ngram", "corpus"],
     ["normalize"],
+    ["lm", "score"],
     ["diacritize"],
     ["decompose"],
     ["backmap"],

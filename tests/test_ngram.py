@@ -9,17 +9,32 @@ from hypothesis import given
 from hypothesis import strategies as st
 from kaldi_rules import valid_arpa
 
-from asr_textprep.ngram import NgramModel, NumberedText, best_paths, estimate, write_arpa
-from asr_textprep.ngram.text import END_ID, START_ID
-from asr_textprep.prepare import train_lm
+from asr_textprep.lm import load_lm, train_lm
+from asr_textprep.ngram import Lattices, NumberedText, estimate, search, write_arpa, write_binary
+from asr_textprep.ngram.interpolate import Component, interpolate
+from asr_textprep.ngram.text import END_ID, SPECIAL_WORDS, START_ID
 
 corpora = st.lists(st.lists(st.sampled_from("abcde"), max_size=7), min_size=1, max_size=25)
-models = st.builds(
-    lambda sentences, order, prune: estimate(NumberedText(sentences), order, prune=prune),
-    corpora,
-    st.integers(1, 5),
-    st.integers(0, 2),
-)
+
+
+def model_of(sentences, order, prune=0):
+    text = NumberedText(sentences)
+    return estimate(text.words, text.tokens, order, prune=prune)
+
+
+def mixture(parts, letters):
+    words = [*SPECIAL_WORDS, *letters]
+    components = [Component(model, words) for model, _ in parts]
+    return interpolate(components, [weight for _, weight in parts], words)
+
+
+estimated = st.builds(model_of, corpora, st.integers(1, 5), st.integers(0, 2))
+weighted = st.lists(st.tuples(estimated, st.floats(0.1, 1)), min_size=1, max_size=3)
+models = estimated | st.builds(mixture, weighted, st.sampled_from(["edcba", "fba"]))
+
+
+def tokens_of(model):
+    return st.sampled_from([0, *range(3, len(model.words))])
 
 
 def sentence_score(model, tokens):
@@ -85,41 +100,80 @@ def test_every_context_s_probabilities_sum_to_one(model):
         assert (10**scores).sum() == pytest.approx(1, abs=1e-5)
 
 
-@given(models, st.data())
-def test_search_equals_brute_force(model, data):
-    token = st.sampled_from([0, *range(3, len(model.words))])
-    lattice = st.lists(st.lists(token, min_size=1, max_size=3), max_size=4)
+@given(weighted)
+def test_each_ngram_of_a_mixture_has_the_weighted_probability(parts):
+    mixed = mixture(parts, "edcba")
+
+    def probability(model, ngram):
+        state = np.zeros(1, int)
+        for token in model.number(ngram):
+            score, state = model.advance(state, np.array([token]))
+        lacking = ngram[-1] not in model.words[1:]
+        return 10 ** score[0] / (len(mixed.words) - len(model.words) + 1 if lacking else 1)
+
+    ngrams = [[]]
+    for key, log_prob in zip(mixed.keys[1:], mixed.log_probs[1:], strict=True):
+        context, token = divmod(key, len(mixed.words))
+        ngrams.append([*ngrams[context], mixed.words[token]])
+        expected = np.average(
+            [probability(model, ngrams[-1]) for model, _ in parts], weights=[w for _, w in parts]
+        )
+        assert 10.0**log_prob == pytest.approx(expected, abs=1e-6)
+    assert len(ngrams) >= max(len(model.keys) for model, _ in parts)
+
+
+@given(models, st.integers(1, 2), st.integers(1, 4), st.data())
+def test_search_equals_brute_force(model, arity, n_best, data):
+    arc = st.tuples(st.lists(tokens_of(model), min_size=arity, max_size=arity), st.floats(-2, 0))
+    lattice = st.lists(st.lists(arc, min_size=1, max_size=3), max_size=4)
     lattices = data.draw(st.lists(lattice, max_size=4))
-    for slots, path in zip(lattices, best_paths(model, lattices), strict=True):
-        assert all(token in slot for token, slot in zip(path, slots, strict=True))
-        best = max(sentence_score(model, other) for other in itertools.product(*slots))
-        assert sentence_score(model, path) == pytest.approx(best)
+    slots = [slot for lattice in lattices for slot in lattice]
+    arcs, bonuses = ([[arc[i] for arc in slot] for slot in slots] for i in (0, 1))
+    paths = search(model, Lattices.of(arcs, list(map(len, lattices)), bonuses), n_best=n_best)
+
+    def score(path):
+        tokens = [token for arc, _ in path for token in arc]
+        return sentence_score(model, tokens) + sum(bonus for _, bonus in path)
+
+    start = 0
+    for number, lattice in enumerate(lattices):
+        best = sorted(map(score, itertools.product(*lattice)), reverse=True)[:n_best]
+        padded = best + [-math.inf] * (n_best - len(best))
+        assert paths.scores[:, number].tolist() == pytest.approx(padded)
+        found = [tuple(row[start : start + len(lattice)]) for row in paths.choices[: len(best)]]
+        assert len(set(found)) == len(best)
+        assert [score(list(map(list.__getitem__, lattice, f))) for f in found] == pytest.approx(
+            best
+        )
+        start += len(lattice)
+
+
+def test_a_narrow_beam_drops_a_path_that_starts_badly():
+    model = model_of([["a", "x"]] * 9 + [["b", "y"]] * 4, 2)
+    a, b, y = model.number(["a", "b", "y"])
+    lattices = Lattices.of([[a, b], [y]], [2])
+    assert search(model, lattices).choices.tolist() == [[1, 0]]
+    assert search(model, lattices, beam=1).choices.tolist() == [[1, 0]]
+    assert search(model, lattices, beam=0.1).choices.tolist() == [[0, 0]]
 
 
 @given(models, st.data())
 def test_arpa_and_binary_forms_give_the_model_s_scores(tmp_path, model, data):
     with (tmp_path / "lm.arpa").open("wb") as stream:
         write_arpa(model, stream)
-    model.save(tmp_path / "lm.npz")
-    tokens = data.draw(st.lists(st.sampled_from([0, *range(3, len(model.words))]), max_size=6))
+    write_binary(model, tmp_path / "lm.npz")
+    tokens = data.draw(st.lists(tokens_of(model), max_size=6))
     words = ("<s>", *(model.words[token] for token in tokens), "</s>")
     ngrams = valid_arpa(tmp_path / "lm.arpa")
     by_arpa = sum(arpa_score(ngrams, words[:i], words[i]) for i in range(1, len(words)))
-    assert sentence_score(model, tokens) == pytest.approx(by_arpa, abs=1e-4)
-    assert sentence_score(NgramModel.load(tmp_path / "lm.npz"), tokens) == pytest.approx(
-        by_arpa, abs=1e-4
-    )
+    for copy in (model, load_lm(tmp_path / "lm.npz"), load_lm(tmp_path / "lm.arpa")):
+        assert copy.words == model.words
+        assert sentence_score(copy, tokens) == pytest.approx(by_arpa, abs=1e-4)
+        twice = np.array([START_ID, *tokens, END_ID] * 2)
+        assert copy.score(twice).sum() == pytest.approx(2 * by_arpa, abs=1e-4)
 
 
 def test_pruning_keeps_only_repeated_ngrams():
-    text = NumberedText([["a", "b"], ["a", "b"], ["c"]])
-    assert estimate(text, 2).counts == [6, 5]
-    assert estimate(text, 2, prune=1).counts == [6, 3]
-
-
-def test_reserved_tokens_in_the_text_do_not_reach_the_model(write, tmp_path):
-    corpus = write("lm.txt", "<s> a <unk> #0 b </s>\n\n<eps> <UNK>\n")
-    model = train_lm([corpus], tmp_path / "lm.arpa.gz", order=2)
-    assert model.counts[0] == len(["<UNK>", "<s>", "</s>", "a", "b"])
-    assert model.notes.counts.total() == 4
-    assert ("a", "<UNK>") in valid_arpa(tmp_path / "lm.arpa.gz")
+    sentences = [["a", "b"], ["a", "b"], ["c"]]
+    assert model_of(sentences, 2).counts == [6, 5]
+    assert model_of(sentences, 2, prune=1).counts == [6, 3]

@@ -8,7 +8,7 @@ from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.folders import ModelHandle
 from asr_textprep.corpus.notes import Event, Note
-from asr_textprep.ngram.search import best_paths
+from asr_textprep.ngram.search import Lattices, search
 from asr_textprep.ngram.text import UNKNOWN_ID
 
 _UNSEEN = (UNKNOWN_ID,)
@@ -39,10 +39,11 @@ class Backmapper(Filter):
         ]
         paths = [[slot[0] for slot in lattice] for lattice in lattices]
         open_ = [i for i, lattice in enumerate(lattices) if sum(map(len, lattice)) > len(lattice)]
-        for i, path in zip(
-            open_, best_paths(model.ngrams, [lattices[i] for i in open_]), strict=True
-        ):
-            paths[i] = path
+        slots = [slot for i in open_ for slot in lattices[i]]
+        found = search(model.ngrams, Lattices.of(slots, [len(lattices[i]) for i in open_]))
+        choices = iter(found.choices[0].tolist())
+        for i in open_:
+            paths[i] = [slot[next(choices)] for slot in lattices[i]]
         return [
             " ".join(
                 [

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from asr_textprep.decompose.markers import MARKED_CLITIC, MARKER, unescape
 from asr_textprep.script.clitics import CONJUNCTIONS, attach
 from asr_textprep.script.letters import ARTICLE, LETTERS
+from asr_textprep.script.markers import MARKED_CLITIC, MARKER, unescape
 
 _STEM = re.compile(rf"(\W*)([{LETTERS}]+)(.*)")
 

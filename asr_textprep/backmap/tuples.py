@@ -6,8 +6,7 @@ from pathlib import Path
 from asr_textprep.corpus.folders import Draft, Kind, open_model
 from asr_textprep.decompose.schemes import Scheme, decomposed
 from asr_textprep.diacritize.transcripts import Token
-from asr_textprep.ngram.estimate import estimate
-from asr_textprep.ngram.model import NgramModel
+from asr_textprep.ngram import estimate, read_binary, write_binary
 from asr_textprep.ngram.text import SPECIAL_WORDS, UNKNOWN_ID, NumberedText
 
 BACKMAPPER = Kind("backmapper", 1)
@@ -29,7 +28,8 @@ def tuples_of(tokens: Iterable[Token], scheme: Scheme) -> list[str]:
 def write_tuple_model(
     draft: Draft, tuples: NumberedText, scheme: Scheme, order: int, prune: int = 0
 ) -> None:
-    estimate(tuples, order, prune=prune).save(draft.path / _FILE)
+    model = estimate(tuples.words, tuples.tokens, order, prune=prune)
+    write_binary(model, draft.path / _FILE, compress=True)
     draft.details["settings"] = {"scheme": scheme, "order": order, "prune": prune}
 
 
@@ -38,7 +38,7 @@ class TupleModel:
 
     def __init__(self, folder: Path) -> None:
         open_model(folder, BACKMAPPER, [_FILE])
-        self.ngrams = NgramModel.load(folder / _FILE)
+        self.ngrams = read_binary(folder / _FILE)
         self.candidates: dict[str, list[int]] = {}
         for i, pair in enumerate(self.ngrams.words[len(SPECIAL_WORDS) :], len(SPECIAL_WORDS)):
             self.candidates.setdefault(pair[: pair.index(_BETWEEN)], []).append(i)

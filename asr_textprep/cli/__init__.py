@@ -10,7 +10,7 @@ import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 
 from asr_textprep import __version__
-from asr_textprep.cli import building, filters, training
+from asr_textprep.cli import building, filters, scoring, training
 from asr_textprep.cli.messages import say
 from asr_textprep.errors import TextprepError
 
@@ -30,7 +30,7 @@ def _parser() -> ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for module in (building, filters, training):
+    for module in (building, filters, training, scoring):
         module.add_commands(commands)
     return parser
 

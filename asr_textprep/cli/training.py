@@ -11,6 +11,7 @@ from asr_textprep.cli.options import (
     add_scheme,
     open_corpora,
 )
+from asr_textprep.cli.scoring import perplexity_lines
 
 
 def _diacritizer(arguments: Namespace) -> None:
@@ -47,18 +48,26 @@ def _backmapper(arguments: Namespace) -> None:
 
 
 def _language_model(arguments: Namespace) -> None:
-    from asr_textprep.prepare import train_lm
+    from asr_textprep.lm import train_lm
 
+    dev = open_corpora([arguments.dev], arguments)[0] if arguments.dev else None
     with progress_bar() as progress:
         model = train_lm(
             open_corpora(arguments.files, arguments),
             arguments.output,
             order=arguments.order,
             prune=arguments.prune,
+            vocab_size=arguments.vocab_size,
+            dev=dev,
+            weights=arguments.weights,
             progress=progress,
         )
+    for path, weight in zip(arguments.files, model.weights, strict=False):
+        say(f"Weight {weight:.4f}: {path}")
     counts = ", ".join(f"{count:,} {n}-grams" for n, count in enumerate(model.counts, 1))
     say(f"Wrote {arguments.output}: {counts}")
+    for line in perplexity_lines(model.perplexity) if model.perplexity else ():
+        say(line)
     say_notes(model.notes)
 
 
@@ -73,14 +82,29 @@ def _add_ngram_options(parser: ArgumentParser, order: int) -> None:
     )
 
 
-def _add_diacritizer_options(parser: ArgumentParser) -> None:
+def _add_weights(parser: ArgumentParser, meaning: str) -> None:
+    parser.add_argument("--weights", metavar="W", type=float, nargs="+", help=meaning)
+
+
+def _add_language_model_options(parser: ArgumentParser) -> None:
+    _add_ngram_options(parser, 4)
     parser.add_argument(
-        "--weights",
-        metavar="W",
-        type=float,
-        nargs="+",
-        help="each file's share of the training, in order (default: its size)",
+        "--vocab-size",
+        metavar="N",
+        type=int,
+        help="keep the N commonest words, and count the rest as <UNK>",
     )
+    parser.add_argument(
+        "--dev",
+        metavar="FILE",
+        help="held-out text: report the perplexity on it, and interpolate the files, which may "
+        "include .arpa and .npz models, with the weights that suit it best",
+    )
+    _add_weights(parser, "interpolate the files with these weights, in order")
+
+
+def _add_diacritizer_options(parser: ArgumentParser) -> None:
+    _add_weights(parser, "each file's share of the training, in order (default: its size)")
     parser.add_argument(
         "--steps", metavar="N", type=int, help="of 3,000 tokens each (default: four passes)"
     )
@@ -123,10 +147,11 @@ def add_commands(commands: Commands) -> None:
         _language_model,
         "estimate a Kneser-Ney n-gram model of the tokens as they stand",
         "train lm out/lm/d2.txt --order 5 -o d2.arpa.gz",
+        "train lm talks.txt news.txt web.arpa.gz --dev dev.txt -o mixed.arpa.gz",
         "normalize news.txt | asr-textprep train lm - -o news.arpa",
     )
-    add_output(language_model, "FILE", "the ARPA file (.gz to compress it)")
-    _add_ngram_options(language_model, 4)
+    add_output(language_model, "FILE", "the ARPA file (.gz to compress it, .npz for binary)")
+    _add_language_model_options(language_model)
 
     for parser in (diacritizer, backmapper, language_model):
         parser.add_argument("files", metavar="CORPUS", nargs="+", help="text files")

@@ -23,6 +23,11 @@ _DESCRIPTOR_FOLDERS = ("/dev", "/dev/fd", "/proc/self/fd")
 DAMAGED_ARCHIVE = (EOFError, OSError, lzma.LZMAError, zlib.error)
 
 
+def plain_name(path: Path) -> str:
+    """The file's name without the suffix of its compression."""
+    return path.stem if path.suffix in COMPRESSED else path.name
+
+
 def with_compression(raw: IO[bytes], name: str, mode: str) -> IO[bytes]:
     """`raw`, wrapped in the compression that the file's name asks for."""
     if name.endswith(".gz"):  # no name or time in the header, so that reruns give the same bytes

@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from asr_textprep import __version__
 from asr_textprep.corpus.files import PathLike, hidden_sibling, parents_of, sha256
-from asr_textprep.errors import TextprepError
+from asr_textprep.errors import TextprepError, check_format
 
 MANIFEST = "manifest.json"
 _BUNDLED_MODELS = Path(__file__).parent.parent / "models"
@@ -129,11 +129,7 @@ def open_model(folder: Path, kind: Kind, files: Iterable[str]) -> dict[str, Any]
         inner = folder / kind.name
         remedy = f"Try {inner}." if inner.is_dir() else f"Give a folder from 'train {kind.name}'."
         raise TextprepError(f"{folder} holds a {manifest['kind']}, not a {kind.name}. {remedy}")
-    if manifest["format"] > kind.format:
-        raise TextprepError(
-            f"{folder} is in format {manifest['format']}, and this version reads up to "
-            f"{kind.format}. Upgrade asr_textprep."
-        )
+    check_format(folder, manifest["format"], kind.format)
     for name in files:
         if not (folder / name).is_file() or sha256(folder / name) != manifest["files"].get(name):
             raise TextprepError(f"{folder / name} is missing or damaged. {_MEND}")

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import IO, Any, Literal, NamedTuple, get_args
 
 from asr_textprep.corpus.files import (
-    COMPRESSED,
     DAMAGED_ARCHIVE,
     STANDARD_STREAM,
     PathLike,
+    plain_name,
     with_compression,
 )
 from asr_textprep.corpus.tags import TAG
@@ -90,9 +90,10 @@ class Corpus:
         self.path = Path(path)
         self._stdin = str(path) == STANDARD_STREAM
         self.name = "stdin" if self._stdin else str(path)
-        inner = self.path.stem if self.path.suffix in COMPRESSED else self.path.name
         self._format_given = format is not None
-        self.format = format or ("kaldi" if _KALDI_NAME.fullmatch(inner) else "text")
+        self.format = format or (
+            "kaldi" if _KALDI_NAME.fullmatch(plain_name(self.path)) else "text"
+        )
         self.encoding = encoding
         self.buckwalter = buckwalter
         self._read: _Metered | None = None
@@ -114,7 +115,8 @@ class Corpus:
     def of(cls, source: "Corpus | PathLike") -> "Corpus":
         return source if isinstance(source, Corpus) else cls(source)
 
-    def _lines(self) -> Iterator[tuple[int, str]]:
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line's number and text."""
         remedy = "Convert it to UTF-8, or give --encoding windows-1256, utf-16 or utf-16-le."
         with nullcontext(sys.stdin.buffer) if self._stdin else self.path.open("rb") as raw:
             self._read = _Metered(raw)
@@ -137,7 +139,7 @@ class Corpus:
                 ) from None
 
     def __iter__(self) -> Iterator[Record]:
-        for number, line in self._lines():
+        for number, line in self.lines():
             head = ""
             if self.format == "kaldi" and (match := _KALDI_ID.match(line)):
                 # Kaldi takes only a space or a tab after the id.

@@ -5,11 +5,11 @@ from typing import get_args
 
 from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.notes import Event, Note
-from asr_textprep.decompose.markers import MARKED_CLITIC, escape
 from asr_textprep.decompose.schemes import Scheme, morphemes
 from asr_textprep.diacritize.reader import Reader
 from asr_textprep.diacritize.readings import Reading
 from asr_textprep.errors import check_choice
+from asr_textprep.script.markers import MARKED_CLITIC, escape
 from asr_textprep.script.words import WORD
 
 

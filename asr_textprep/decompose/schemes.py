@@ -3,10 +3,10 @@
 from functools import lru_cache
 from typing import Literal
 
-from asr_textprep.decompose.markers import MARKER
 from asr_textprep.diacritize.transcripts import Token
 from asr_textprep.script.clitics import FUTURE, Split
 from asr_textprep.script.letters import ARTICLE, SUN_LETTERS
+from asr_textprep.script.markers import MARKER
 
 Scheme = Literal["d2", "d2+al", "d2+rejoin", "d2+s"]
 

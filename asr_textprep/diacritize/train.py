@@ -10,7 +10,7 @@ from asr_textprep.corpus.filters import as_corpora
 from asr_textprep.corpus.folders import output_folder
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.diacritize.runtime import DIACRITIZER
-from asr_textprep.errors import TextprepError, check_at_least, require_extra
+from asr_textprep.errors import TextprepError, check_at_least, check_weights, require_extra
 
 
 def _lines(corpus: Corpus) -> Iterator[str]:
@@ -36,8 +36,7 @@ def train_diacritizer(
     ``<output>.checkpoint.npz`` when it is started again.
     """
     corpora = as_corpora(sources)
-    if weights and (len(weights) != len(corpora) or not all(0 < w < 1e9 for w in weights)):
-        raise TextprepError(f"give one weight above 0 for each of the {len(corpora)} files.")
+    check_weights(weights, len(corpora))
     check_at_least("steps", 1 if steps is None else steps, 1)
     check_at_least("jobs", jobs, 1)
     require_extra("train", "torch", "onnx")

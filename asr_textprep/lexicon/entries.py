@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from asr_textprep.corpus.tags import TAG_PHONES
-from asr_textprep.decompose.markers import MARKED_CLITIC, MARKER
 from asr_textprep.lexicon.usage import Use
 from asr_textprep.ngram.text import SPECIAL_WORDS, UNKNOWN_ID
 from asr_textprep.pronounce.foreign import arabic_spelling, foreign_phones
 from asr_textprep.pronounce.joins import End, Start, in_context
 from asr_textprep.pronounce.phones import CONSONANTS, GRAPHEMES, IPA, VOWELS, Phones
 from asr_textprep.pronounce.word import say
+from asr_textprep.script.markers import MARKED_CLITIC, MARKER
 
 Units = Literal["phoneme", "grapheme"]
 INVENTORIES: dict[Units, list[str]] = {

@@ -1,9 +1,22 @@
-"""The one n-gram engine: estimation, ARPA files and lattice search."""
+"""The one n-gram engine: estimation, interpolation, model files and lattice search."""
 
-from asr_textprep.ngram.arpa import write_arpa
+from asr_textprep.ngram.arpa_reader import read_arpa
+from asr_textprep.ngram.arpa_writer import write_arpa
+from asr_textprep.ngram.binary import read_binary, write_binary
 from asr_textprep.ngram.estimate import estimate
 from asr_textprep.ngram.model import NgramModel
-from asr_textprep.ngram.search import best_paths
+from asr_textprep.ngram.search import Lattices, Paths, search
 from asr_textprep.ngram.text import NumberedText
 
-__all__ = ["NgramModel", "NumberedText", "best_paths", "estimate", "write_arpa"]
+__all__ = [
+    "Lattices",
+    "NgramModel",
+    "NumberedText",
+    "Paths",
+    "estimate",
+    "read_arpa",
+    "read_binary",
+    "search",
+    "write_arpa",
+    "write_binary",
+]

@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asr_textprep.errors import TextprepError, check_at_least
-from asr_textprep.ngram.model import NgramModel
-from asr_textprep.ngram.text import END_ID, START_ID, NumberedText
+from asr_textprep.ngram.model import NEVER, NgramModel
+from asr_textprep.ngram.text import END_ID, START_ID
 
 MAX_ORDER = 16
 # For counts of 1, 2 and more, where a text is too small to estimate its own discounts.
 _FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
-_NEVER = -99.0
 
 
 class _Level(NamedTuple):
@@ -37,20 +36,23 @@ def _count(tokens: NDArray[np.int32], size: int, order: int) -> Iterator[_Level]
     counts = np.bincount(tokens, minlength=size).astype(np.int32)
     yield _Level(root, np.arange(size, dtype=np.int32), root, counts)
     ending_at = tokens.copy()  # the n-gram of the current order that ends at each position
-    positions = np.arange(len(tokens), dtype=np.int32)
-    for _ in range(1, order):
-        positions = positions[tokens[positions] != END_ID] + 1
-        if not len(positions):  # no sentence is this long
+    # Each occurrence of such an n-gram: where it ends, its last token, and its number.
+    ends, last, ngrams = np.arange(len(tokens), dtype=np.int32), tokens, tokens
+    for length in range(1, order):
+        goes_on = last != END_ID
+        ends, ngrams = ends[goes_on] + 1, ngrams[goes_on]
+        if not len(ends):  # no sentence is this long
             return
-        keys = ending_at[positions - 1].astype(np.int64) * size + tokens[positions]
-        by_key = keys.argsort()
-        keys, by_key = keys[by_key], positions[by_key]
-        is_new = np.concatenate([[True], keys[1:] != keys[:-1]])
+        last = tokens[ends]
+        # From the second round on, contexts are in order already, which the stable sort exploits.
+        by_key = (ngrams * np.int64(size) + last).argsort(kind="stable" if length > 1 else None)
+        ends, last, ngrams = ends[by_key], last[by_key], ngrams[by_key]
+        is_new = np.concatenate([[True], (ngrams[1:] != ngrams[:-1]) | (last[1:] != last[:-1])])
         firsts = np.flatnonzero(is_new)
-        ends = by_key[firsts]
-        counts = np.diff(firsts, append=len(keys)).astype(np.int32)
-        yield _Level(ending_at[ends - 1], tokens[ends], ending_at[ends], counts)
-        ending_at[by_key] = is_new.cumsum(dtype=np.int32) - 1
+        counts = np.diff(firsts, append=len(ends)).astype(np.int32)
+        yield _Level(ngrams[firsts], last[firsts], ending_at[ends[firsts]], counts)
+        if length + 1 < order:
+            ending_at[ends] = ngrams = is_new.cumsum(dtype=np.int32) - 1
 
 
 def _discounts(counts: NDArray[np.int32]) -> NDArray[np.float64]:
@@ -75,15 +77,17 @@ def _adjusted_counts(level: _Level, above: _Level | None) -> NDArray[np.int32]:
     return np.where(preceding > 0, preceding, level.counts)
 
 
-def estimate(text: NumberedText, order: int, *, prune: int = 0) -> NgramModel:
-    """A model of `text`. Above order 1, n-grams seen at most `prune` times are left out.
+def estimate(
+    words: list[str], tokens: NDArray[np.int32], order: int, *, prune: int = 0
+) -> NgramModel:
+    """A model of the sentences `tokens`, which are numbered as in a `NumberedText`.
 
-    The order is lower than asked if no sentence is long enough to fill it.
+    Above order 1, n-grams seen at most `prune` times are left out. The order is lower than asked
+    if no sentence is long enough to fill it.
     """
     check_settings(order, prune)
-    words = text.words
     size = len(words)
-    levels = list(_count(text.tokens, size, order))
+    levels = list(_count(tokens, size, order))
     # The level below, starting from the root. Its probability is uniform over all but <s>.
     probs, nodes = np.array([1 / (size - 1)]), np.zeros(1, np.int32)
     kept_below = np.ones(1, bool)
@@ -111,7 +115,7 @@ def estimate(text: NumberedText, order: int, *, prune: int = 0) -> NgramModel:
         nodes, kept_below = kept.cumsum(dtype=np.int32) + (bounds[-1] - 1), kept
         bounds.append(bounds[-1] + len(keys[-1]))
     backoffs.append(np.zeros(len(keys[-1]), np.float32))
-    log_probs[1][START_ID] = _NEVER
+    log_probs[1][START_ID] = NEVER
     return NgramModel(
         words,
         np.array(bounds),

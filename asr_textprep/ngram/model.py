@@ -1,17 +1,19 @@
 """A back-off n-gram model, held as a trie in flat arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from asr_textprep.ngram.text import START_ID
+from asr_textprep.ngram.text import START_ID, UNKNOWN_ID
 
 ROOT = 0
-_ARRAYS = ("bounds", "keys", "suffixes", "log_probs", "backoffs")
+# ARPA's log probability for the start of a sentence, which is never predicted.
+NEVER = -99.0
+
+Indices = NDArray[np.int64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,13 +26,38 @@ class NgramModel:
     """
 
     words: list[str]
-    bounds: NDArray[np.int64]
+    bounds: Indices
     """The n-grams of order n are the nodes from ``bounds[n - 1]`` up to ``bounds[n]``."""
-    keys: NDArray[np.int64]
+    keys: Indices
     suffixes: NDArray[np.int32]
-    """The node of each n-gram without its first token."""
+    """The longest n-gram in the model that each node ends with, other than itself."""
     log_probs: NDArray[np.float32]
     backoffs: NDArray[np.float32]
+
+    @classmethod
+    def of_unigrams(cls, words: list[str], log_probs: NDArray[np.floating]) -> Self:
+        nodes = len(words) + 1
+        return cls(
+            words,
+            np.array([1, nodes]),
+            np.arange(-1, len(words)),
+            np.zeros(nodes, np.int32),
+            np.concatenate([[0], log_probs], dtype=np.float32),
+            np.zeros(nodes, np.float32),
+        )
+
+    def with_order(self, keys: Indices, log_probs: NDArray[np.floating]) -> Self:
+        """This model and one more order, whose `keys` ascend. Its back-off weights are zero."""
+        contexts, tokens = np.divmod(keys, len(self.words))
+        _, suffixes = self.look_up(self.suffixes[contexts], tokens)
+        return replace(
+            self,
+            bounds=np.append(self.bounds, len(self.keys) + len(keys)),
+            keys=np.concatenate([self.keys, keys]),
+            suffixes=np.concatenate([self.suffixes, suffixes], dtype=np.int32),
+            log_probs=np.concatenate([self.log_probs, log_probs], dtype=np.float32),
+            backoffs=np.concatenate([self.backoffs, np.zeros(len(keys), np.float32)]),
+        )
 
     @property
     def order(self) -> int:
@@ -41,10 +68,22 @@ class NgramModel:
         """How many n-grams there are of each order."""
         return [int(count) for count in np.diff(self.bounds)]
 
+    def nodes(self, order: int) -> slice:
+        return slice(int(self.bounds[order - 1]), int(self.bounds[order]))
+
     @cached_property
-    def _states(self) -> NDArray[np.int64]:
+    def ids(self) -> dict[str, int]:
+        return {word: i for i, word in enumerate(self.words)}
+
+    def number(self, words: list[str]) -> list[int]:
+        """The id of each word, or that of the unknown word."""
+        ids = self.ids
+        return [ids.get(word, UNKNOWN_ID) for word in words]
+
+    @cached_property
+    def _states(self) -> NDArray[np.int32]:
         """For each node, its longest suffix that can affect what comes next."""
-        states = np.arange(len(self.keys))
+        states = np.arange(len(self.keys), dtype=np.int32)
         matters = self.backoffs != 0
         matters[self.keys[1:] // len(self.words)] = True
         for start, end in zip(self.bounds, self.bounds[1:], strict=False):
@@ -57,33 +96,43 @@ class NgramModel:
         """The state at the start of a sentence."""
         return int(self._states[START_ID + 1])
 
-    def advance(
-        self, states: NDArray[np.int64], tokens: NDArray[np.int64]
-    ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-        """The score of each token in its state, and the state that follows."""
-        scores = np.zeros(len(states))
-        nodes = tokens + 1
-        waiting = np.flatnonzero(states)
-        contexts = states[waiting]
+    def children(
+        self, contexts: NDArray[np.integer], tokens: NDArray[np.integer]
+    ) -> tuple[Indices, NDArray[np.bool_]]:
+        """The node of each context followed by its token, and whether there is one."""
+        wanted = contexts.astype(np.int64) * len(self.words) + tokens
+        found = np.minimum(np.searchsorted(self.keys, wanted), len(self.keys) - 1)
+        return found, self.keys[found] == wanted
+
+    def look_up(
+        self, contexts: NDArray[np.integer], tokens: NDArray[np.integer]
+    ) -> tuple[NDArray[np.float64], Indices]:
+        """The score of each token after its context, and the longest n-gram that it ends."""
+        scores = np.zeros(len(contexts))
+        nodes = tokens.astype(np.int64) + 1
+        waiting = np.flatnonzero(contexts)
+        contexts = contexts[waiting]
         while len(waiting):
-            wanted = contexts * len(self.words) + tokens[waiting]
-            found = np.minimum(np.searchsorted(self.keys, wanted), len(self.keys) - 1)
-            hit = self.keys[found] == wanted
+            found, hit = self.children(contexts, tokens[waiting])
             nodes[waiting[hit]] = found[hit]
             waiting, contexts = waiting[~hit], contexts[~hit]
             scores[waiting] += self.backoffs[contexts]
-            contexts = self.suffixes[contexts].astype(np.int64)
+            contexts = self.suffixes[contexts]
             waiting, contexts = waiting[contexts != ROOT], contexts[contexts != ROOT]
-        return scores + self.log_probs[nodes], self._states[nodes]
+        return scores + self.log_probs[nodes], nodes
 
-    def save(self, path: Path) -> None:
-        """Write an npz file. Words must not hold a newline."""
-        words = np.frombuffer("\n".join(self.words).encode(), np.uint8)
-        arrays = {name: getattr(self, name) for name in _ARRAYS}
-        np.savez_compressed(path, allow_pickle=False, words=words, **arrays)
+    def advance(
+        self, states: NDArray[np.integer], tokens: NDArray[np.integer]
+    ) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
+        """The score of each token in its state, and the state that follows."""
+        scores, nodes = self.look_up(states, tokens)
+        return scores, self._states[nodes]
 
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        with np.load(path) as saved:
-            words = saved["words"].tobytes().decode().split("\n")
-            return cls(words, *(saved[name] for name in _ARRAYS))
+    def score(self, tokens: NDArray[np.integer]) -> NDArray[np.float64]:
+        """The score of each token in a run of whole sentences, except of their starts."""
+        predicted = np.flatnonzero(tokens != START_ID)
+        nodes = tokens.astype(np.int64) + 1
+        # Each pass lets the n-gram that ends at every position grow by one token.
+        for _ in range(max(1, self.order - 1)):
+            scores, nodes[predicted] = self.look_up(nodes[predicted - 1], tokens[predicted])
+        return scores

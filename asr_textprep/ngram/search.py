@@ -1,55 +1,117 @@
-"""Exact Viterbi search through lattices of alternatives, many lattices in step."""
+"""Viterbi search through lattices of alternatives, many lattices in step."""
 
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import chain
+from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from asr_textprep.ngram.model import NgramModel
+from asr_textprep.ngram.model import Indices, NgramModel
 from asr_textprep.ngram.ragged import ranges
 from asr_textprep.ngram.text import END_ID
 
-# For each place in a sentence, the tokens that may stand there.
-Lattice = Sequence[Sequence[int]]
+
+class Lattices(NamedTuple):
+    """A lattice is a row of slots, and a path takes one arc in each. All lie end to end."""
+
+    arcs: Indices
+    """For each arc, its token, or a row of tokens."""
+    widths: Indices
+    """For each slot, how many arcs it has: at least one."""
+    lengths: Indices
+    """For each lattice, how many slots it has."""
+    bonuses: NDArray[np.float64] | None = None
+    """For each arc, a log10 score to add to the model's."""
+
+    @classmethod
+    def of(
+        cls,
+        slots: Sequence[Sequence[int] | Sequence[Sequence[int]]],
+        lengths: Sequence[int],
+        bonuses: Sequence[Sequence[float]] | None = None,
+    ) -> Self:
+        return cls(
+            np.array(list(chain.from_iterable(slots)), np.int64),
+            np.fromiter(map(len, slots), np.int64, len(slots)),
+            np.array(lengths, np.int64),
+            None if bonuses is None else np.fromiter(chain.from_iterable(bonuses), np.float64),
+        )
 
 
-def best_paths(model: NgramModel, lattices: Sequence[Lattice]) -> list[list[int]]:
-    """For each lattice, its likeliest sentence. Of equally likely ones, always the same."""
-    if not lattices:
-        return []
-    slots = [slot for lattice in lattices for slot in (*lattice, (END_ID,))]
-    widths = np.fromiter(map(len, slots), np.int64, len(slots))
-    tokens = np.fromiter(chain.from_iterable(slots), np.int64)
-    first_tokens = widths.cumsum() - widths
-    lengths = np.array([len(lattice) + 1 for lattice in lattices])
-    is_last = np.zeros(len(slots), bool)
-    is_last[lengths.cumsum() - 1] = True
+class Paths(NamedTuple):
+    """Row r holds each lattice's path of rank r. Where there is none, its score is -inf."""
 
-    # Each live hypothesis waits at a slot, in a state of the model, with a score.
-    waiting = lengths.cumsum() - lengths
-    states, scores = np.full(len(lattices), model.start), np.zeros(len(lattices))
-    live = np.arange(len(lattices))
-    steps = []
-    while len(waiting):
-        parents = np.repeat(np.arange(len(waiting)), widths[waiting])
-        chosen = tokens[ranges(first_tokens[waiting], widths[waiting])]
-        gains, states = model.advance(states[parents], chosen)
-        at, scores = waiting[parents], scores[parents] + gains
-        # Of the hypotheses that share a slot and a state, only the best can win.
-        merged = np.where(is_last[at], 0, states)
-        order = np.lexsort((-scores, merged, at))
-        leads = np.ones(len(order), bool)
-        leads[1:] = (np.diff(at[order]) != 0) | (np.diff(merged[order]) != 0)
-        best = order[leads]
-        steps.append((at[best], chosen[best], live[parents[best]]))
-        live = np.flatnonzero(~is_last[at[best]])
-        waiting, states, scores = at[best[live]] + 1, states[best[live]], scores[best[live]]
+    choices: Indices
+    """For each slot, the place among its arcs of the one taken."""
+    scores: NDArray[np.float64]
+    """For each lattice, the log10 score of the whole sentence."""
 
-    path = np.empty(len(slots), np.int64)
-    on_path = np.empty(0, np.int64)
-    for at, chosen, parents in reversed(steps):
-        on_path = np.concatenate([on_path, np.flatnonzero(is_last[at])])
-        path[at[on_path]] = chosen[on_path]
-        on_path = parents[on_path]
-    remaining = iter(path[~is_last].tolist())
-    return [list(islice(remaining, len(lattice))) for lattice in lattices]
+
+def _ranks(*keys: NDArray[np.integer]) -> Indices:
+    """For sorted rows, each one's place in its run of equal keys."""
+    places = np.arange(len(keys[0]))
+    leads = np.zeros(len(places), bool)
+    for key in keys:
+        leads[1:] |= key[1:] != key[:-1]
+    return places - np.maximum.accumulate(places * leads)
+
+
+def search(
+    model: NgramModel, lattices: Lattices, *, n_best: int = 1, beam: float | None = None
+) -> Paths:
+    """The likeliest paths. Of equally likely ones, always the same, whatever the other lattices.
+
+    The search is exact unless `beam` is given: then a hypothesis is dropped where it falls that
+    many powers of ten behind its lattice's best.
+    """
+    arcs, widths, lengths, bonuses = lattices
+    columns = arcs.T if arcs.ndim > 1 else arcs[None]
+    first_arcs, first_slots = widths.cumsum() - widths, lengths.cumsum() - lengths
+    paths = Paths(
+        np.zeros((n_best, len(widths)), np.int64), np.full((n_best, len(lengths)), -np.inf)
+    )
+
+    # Each live hypothesis belongs to a lattice, and has a state of the model and a score.
+    owners = np.arange(len(lengths))
+    states, scores = np.full(len(lengths), model.start, np.int32), np.zeros(len(lengths))
+    steps: list[tuple[Indices, Indices]] = []
+    endings = []
+    while len(owners):
+        is_done = lengths[owners] == len(steps)
+        done, live = np.flatnonzero(is_done), np.flatnonzero(~is_done)
+        if len(done):
+            totals = scores[done] + model.advance(states[done], np.full(len(done), END_ID))[0]
+            order = np.lexsort((-totals, owners[done]))
+            ranks = _ranks(owners[done[order]])
+            order, ranks = order[ranks < n_best], ranks[ranks < n_best]
+            paths.scores[ranks, owners[done[order]]] = totals[order]
+            endings.append((len(steps), np.stack([done[order], owners[done[order]], ranks])))
+        slots = first_slots[owners[live]] + len(steps)
+        parents, taken = np.repeat(live, widths[slots]), ranges(first_arcs[slots], widths[slots])
+        owners, states, scores = owners[parents], states[parents], scores[parents]
+        for column in columns:
+            gains, states = model.advance(states, column[taken])
+            scores += gains
+        if bonuses is not None:
+            scores += bonuses[taken]
+        kept = np.arange(len(owners))
+        if beam is not None and len(owners):
+            leads = np.flatnonzero(np.diff(owners, prepend=-1))
+            best = np.repeat(np.maximum.reduceat(scores, leads), np.diff(leads, append=len(owners)))
+            kept = kept[scores >= best - beam]
+        # Of the hypotheses that share a lattice and a state, only the n best can win.
+        kept = kept[np.lexsort((-scores[kept], states[kept], owners[kept]))]
+        kept = kept[_ranks(owners[kept], states[kept]) < n_best]
+        steps.append((parents[kept], taken[kept]))
+        owners, states, scores = owners[kept], states[kept], scores[kept]
+
+    traced = np.empty((3, 0), np.int64)
+    for step, (parents, taken) in reversed(list(enumerate(steps))):
+        if endings and endings[-1][0] == step + 1:
+            traced = np.concatenate([traced, endings.pop()[1]], 1)
+        hypotheses, owners, ranks = traced
+        slots = first_slots[owners] + step
+        paths.choices[ranks, slots] = taken[hypotheses] - first_arcs[slots]
+        traced[0] = parents[hypotheses]
+    return paths

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,12 +22,14 @@ class NumberedText:
         self.sentences = 0
         self.extend(sentences)
 
+    def number(self, words: Iterable[str]) -> list[int]:
+        """The id of each word. New ones join the vocabulary."""
+        return list(map(self._ids.__getitem__, words))
+
     def extend(self, sentences: Iterable[Iterable[str]]) -> None:
         """Add sentences, which must not hold the boundary words themselves."""
         for sentence in sentences:
-            self._tokens.append(START_ID)
-            self._tokens.extend(map(self._ids.__getitem__, sentence))
-            self._tokens.append(END_ID)
+            self._tokens.fromlist([START_ID, *self.number(sentence), END_ID])
             self.sentences += 1
 
     @property
@@ -38,6 +40,26 @@ class NumberedText:
     def tokens(self) -> NDArray[np.int32]:
         return np.array(self._tokens, np.int32)
 
+    def take_tokens(self) -> NDArray[np.int32]:
+        """The tokens so far, which are then forgotten. The vocabulary stays."""
+        tokens, self._tokens, self.sentences = self.tokens, array("i"), 0
+        return tokens
+
     @property
     def running_words(self) -> int:
         return len(self._tokens) - 2 * self.sentences
+
+
+def commonest(
+    words: Sequence[str], frequencies: NDArray[np.float64], size: int
+) -> tuple[list[str], NDArray[np.int32]]:
+    """The `size` commonest words after the reserved ones, and each old id's new id.
+
+    The other words become the unknown word. Of equally common words, the earlier stay.
+    """
+    reserved = len(SPECIAL_WORDS)
+    ranked = reserved + np.argsort(-frequencies[reserved:], kind="stable")
+    kept = np.concatenate([np.arange(reserved), np.sort(ranked[:size])])
+    renumbered = np.full(len(words), UNKNOWN_ID, np.int32)
+    renumbered[kept] = np.arange(len(kept))
+    return [words[i] for i in kept.tolist()], renumbered

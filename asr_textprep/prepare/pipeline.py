@@ -25,10 +25,10 @@ from asr_textprep.diacritize.transcripts import read_transcripts
 from asr_textprep.lexicon.entries import INVENTORIES, entries
 from asr_textprep.lexicon.kaldi import write_dict_directory
 from asr_textprep.lexicon.usage import Use, as_morphemes, count_uses
-from asr_textprep.ngram.arpa import write_arpa
+from asr_textprep.lm.text import DEFAULT_ORDER, sentences
+from asr_textprep.ngram.arpa_writer import write_arpa
 from asr_textprep.ngram.estimate import check_settings, estimate
 from asr_textprep.ngram.text import NumberedText
-from asr_textprep.prepare.language_model import DEFAULT_ORDER, sentences
 from asr_textprep.prepare.report import render_report
 from asr_textprep.prepare.summary import InputSize, LexiconSize, ModelSize, Summary
 
@@ -135,7 +135,7 @@ class _Run:
         for unit, text in self._texts.items():
             name = f"lm/{unit}.arpa.gz"
             self._progress(name, None)
-            model = estimate(text, order)
+            model = estimate(text.words, text.tokens, order)
             with output_file(self._folder / name) as stream:
                 write_arpa(model, stream)
             self.summary.language_models[name] = ModelSize(text.running_words, model.counts)

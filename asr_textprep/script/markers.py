@@ -2,14 +2,22 @@
 
 import re
 
+from asr_textprep.script.buckwalter import from_buckwalter
 from asr_textprep.script.clitics import CONJUNCTIONS, FUTURE, PREPOSITIONS
-from asr_textprep.script.letters import ARTICLE
+from asr_textprep.script.letters import ARTICLE, strip_marks
 
 MARKER = "+"
 _CLITIC = "|".join((*CONJUNCTIONS, *PREPOSITIONS, FUTURE, ARTICLE))
 # Punctuation that opens a word stays in front of its first proclitic.
 MARKED_CLITIC = re.compile(rf"(\W*)({_CLITIC})\+")
 _LOOKALIKE = re.compile(rf"\W*(?:{_CLITIC})\\*\+")
+
+
+def is_clitic(token: str) -> bool:
+    """Whether `token` is a marked proclitic, with or without vowels, in either script."""
+    return token.endswith(MARKER) and bool(
+        MARKED_CLITIC.fullmatch(strip_marks(from_buckwalter(token)))
+    )
 
 
 def escape(token: str) -> str:

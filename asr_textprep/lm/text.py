@@ -1,0 +1,46 @@
+"""The tokens that a language model counts."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from asr_textprep.corpus.checks import checked_chunks
+from asr_textprep.corpus.filters import map_chunks
+from asr_textprep.corpus.notes import Event, Note, Notes
+from asr_textprep.corpus.records import Corpus, Progress
+from asr_textprep.corpus.tags import RESERVED
+from asr_textprep.errors import TextprepError
+from asr_textprep.ngram.text import SPECIAL_WORDS, UNKNOWN_ID
+
+DEFAULT_ORDER = 4
+# Toolkits refuse their reserved words, and take both spellings of the unknown word as one.
+_REPLACED = dict.fromkeys(RESERVED, "") | {"<unk>": SPECIAL_WORDS[UNKNOWN_ID]}
+
+
+def sentences(lines: Sequence[str], notes: list[Note]) -> list[list[str]]:
+    """The tokens of each line that has any."""
+    counted = []
+    for index, line in enumerate(lines):
+        tokens = line.split()
+        if "<" in line or "#" in line:
+            notes += (Note(index, Event.SYMBOL, token) for token in tokens if token in RESERVED)
+            tokens = [kept for token in tokens if (kept := _REPLACED.get(token, token))]
+        if tokens:
+            counted.append(tokens)
+    return counted
+
+
+def _spelled(
+    spell: Callable[[str], str], lines: Sequence[str], notes: list[Note]
+) -> list[list[str]]:
+    return sentences(list(map(spell, lines)), notes)
+
+
+def read_sentences(corpus: Corpus, notes: Notes, progress: Progress) -> Iterator[list[str]]:
+    """The sentences of a file, in the file's own script."""
+    stage, chunks = partial(_spelled, corpus.spell), checked_chunks(corpus, arabic=False)
+    found = False
+    for _, counted in map_chunks(stage, corpus, chunks, notes, 1, progress):
+        found = found or bool(counted)
+        yield from counted
+    if not found:
+        raise TextprepError(f"{corpus.name} has only reserved tokens such as <s>. Give it words.")

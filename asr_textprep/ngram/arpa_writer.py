@@ -1,0 +1,72 @@
+"""Writing ARPA files.
+
+Python would take a microsecond for each of tens of millions of lines. So a line is a row of
+numbered pieces of text, padded to whole 8-byte cells, which numpy gathers.
+"""
+
+from typing import IO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asr_textprep.ngram.model import NEVER, Indices, NgramModel
+from asr_textprep.ngram.ragged import ranges
+
+_ROWS = 8192
+_CELL = 8
+_PADDING = b"\xff"  # never part of UTF-8
+_WHOLES = 100
+# The pieces, in order: three digits; a number up to its third decimal, after a newline and then
+# after a tab; a word after a tab and then after a space.
+_LOG_PROBS, _BACKOFFS, _WORDS = (1000 + i * 2 * _WHOLES * 1000 for i in range(3))
+
+
+class _Pieces:
+    def __init__(self, words: list[str]) -> None:
+        digits = np.array([f"{i:03}" for i in range(1000)], "S")
+        wholes = [f"{s}{sign}{i}." for s in "\n\t" for sign in ("", "-") for i in range(_WHOLES)]
+        numbers = np.strings.add(np.array(wholes, "S")[:, None], digits).ravel()
+        short = np.concatenate([digits, numbers], dtype=f"S{_CELL}").tobytes()
+        texts = [f"\t{word}".encode() for word in words]
+        sizes = [-(-len(text) // _CELL) for text in texts]
+        first = b"".join([t.ljust(n * _CELL, _PADDING) for t, n in zip(texts, sizes, strict=True)])
+        cells = short.replace(b"\0", _PADDING) + first + first.replace(b"\t", b" ")
+        self._cells = np.frombuffer(cells, np.uint64)
+        self._sizes = np.concatenate([np.ones(_WORDS, np.int64), sizes, sizes])
+        self._starts = self._sizes.cumsum() - self._sizes
+
+    def text(self, pieces: Indices) -> bytes:
+        cells = self._cells[ranges(self._starts[pieces], self._sizes[pieces])]
+        return cells.tobytes().translate(None, _PADDING)
+
+
+def _number(values: NDArray[np.float32], first_piece: int) -> list[Indices]:
+    """The two pieces that spell each value to six decimals."""
+    millionths = np.rint(np.minimum(np.abs(values), -NEVER) * np.float64(1e6)).astype(np.int64)
+    high = millionths // 1000
+    return [first_piece + (values < 0) * (_WHOLES * 1000) + high, millionths - high * 1000]
+
+
+def _lines(model: NgramModel, pieces: _Pieces, order: int, start: int) -> bytes:
+    rows, size = slice(start, min(start + _ROWS, model.bounds[order])), len(model.words)
+    words: list[Indices] = []
+    keys = model.keys[rows]
+    for place in reversed(range(order)):
+        contexts = keys // size
+        words.insert(0, keys - contexts * size + (_WORDS + size * bool(place)))
+        keys = model.keys[contexts]
+    backoffs = _number(model.backoffs[rows], _BACKOFFS) if order < model.order else []
+    columns = [*_number(model.log_probs[rows], _LOG_PROBS), *words, *backoffs]
+    return pieces.text(np.stack(columns, 1).ravel())
+
+
+def write_arpa(model: NgramModel, stream: IO[bytes]) -> None:
+    counts = "".join(f"ngram {n}={count}\n" for n, count in enumerate(model.counts, 1))
+    stream.write(f"\\data\\\n{counts}".encode())
+    pieces = _Pieces(model.words)
+    for order in range(1, model.order + 1):
+        stream.write(f"\n\\{order}-grams:".encode())
+        for start in range(model.bounds[order - 1], model.bounds[order], _ROWS):
+            stream.write(_lines(model, pieces, order, start))
+        stream.write(b"\n")
+    stream.write(b"\n\\end\\\n")
