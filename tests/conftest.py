@@ -1,10 +1,12 @@
 import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from asr_textprep.diacritize import Diacritizer, train_layered
 from asr_textprep.prepare import prepare
 
 ROOT = Path(__file__).parent.parent
@@ -64,3 +66,61 @@ def prepared(tmp_path_factory):
     folder = tmp_path_factory.mktemp("prepared") / "out"
     prepare(EXAMPLE, folder)
     return folder
+
+
+DATABASE = """###DEFINES###
+DEFINE diac diac:*open*
+###DEFAULTS###
+###ORDER###
+ORDER diac
+###TOKENIZATIONS###
+###STEMBACKOFF###
+###PREFIXES###
+\tP0\t
+و\tP0\tdiac:وَ
+لل\tPAl\tdiac:لِل
+###SUFFIXES###
+\tS0\t
+\tCase\tdiac:ُ cas:n
+\tCase\tdiac:ِ cas:g
+\tPast\tdiac:َ
+###STEMS###
+كتب\tV\tdiac:كَتَب lex:x_1 pos:verb pos_lex_logprob:-3
+كتب\tN\tdiac:كُتُب lex:x_1 pos:noun pos_lex_logprob:-3.5
+شمس\tN\tdiac:شَمْس lex:x_1 pos:noun pos_lex_logprob:-4
+امل\tN\tdiac:أَمَل lex:x_1 pos:noun pos_lex_logprob:-4
+###TABLE AB###
+P0 V
+P0 N
+PAl N
+###TABLE BC###
+V Past
+N S0
+N Case
+###TABLE AC###
+P0 S0
+P0 Case
+P0 Past
+PAl Case
+"""
+
+
+@pytest.fixture
+def database(write, monkeypatch):
+    # Without a catalogue of its data, camel-tools downloads one when it is imported.
+    catalogue = write("camel/catalogue.json", '{"version": "1", "packages": {}, "components": {}}')
+    monkeypatch.setenv("CAMELTOOLS_DATA", str(catalogue.parent))
+    return write("tiny.db", DATABASE)
+
+
+@pytest.fixture(scope="session")
+def layered(tmp_path_factory):
+    """A layered model of the example corpus, as the bundled network vowelizes it."""
+    folder = tmp_path_factory.mktemp("layered")
+    Diacritizer(restore_spelling=True).files([EXAMPLE], folder / "text")
+    train_layered([folder / "text"], folder / "model")
+    return folder / "model"
+
+
+def nfc(text):
+    return unicodedata.normalize("NFC", text)

@@ -20,6 +20,11 @@ standard = Backmapper()
         ("و+ <UNK> قال", "و <UNK> قال"),
         ("ب+ و+ قال", "ب وقال"),
         ("C++ و\\+", "C++ و+"),
+        ("و@@ ل@@ الشعب الإي@@ ران@@ ي BB@@ C قا@@", "وللشعب الإيراني BBC قا"),
+        ("كت@@ <UNK> قال", "كت <UNK> قال"),
+        ("▁جميل <unk> ▁قال", "جميل <unk> قال"),
+        ("▁و+ ▁ل+ ▁الش عب ▁ الإيراني", "وللشعب الإيراني"),
+        ("وَ+ لِ+ الشَّعْبِ لِ+ الْ+ قَمَرِ", "وَلِلشَّعْبِ لِلْقَمَرِ"),
     ],
 )
 def test_bundled_model_gives_standard_spelling(morphemes, words):
@@ -29,7 +34,7 @@ def test_bundled_model_gives_standard_spelling(morphemes, words):
 def test_unseen_tuples_are_joined_by_rule_and_noted():
     notes = []
     assert standard.process(["ل+ الزنبرقيات و+"], notes) == ["للزنبرقيات و"]
-    assert notes == [(0, Event.UNSEEN_TUPLE, "ل+ الزنبرقيات"), (0, Event.STRANDED, "و+")]
+    assert [note.event for note in notes] == [Event.UNSEEN_TUPLE, Event.UNSEEN_WORD, Event.STRANDED]
 
 
 def test_context_chooses_between_a_corpus_s_two_spellings(write, tmp_path):
@@ -43,6 +48,26 @@ def test_context_chooses_between_a_corpus_s_two_spellings(write, tmp_path):
     # The same folder, retrained without context, is a table of the commonest spellings.
     train_backmapper([corpus], tmp_path / "model", order=1)
     assert Backmapper(tmp_path / "model")(morphemes[0]) == "ذهب إلى البيت"
+
+
+def test_new_words_are_spelled_as_the_corpus_spells_its_own(write, tmp_path):
+    train_backmapper([write("a.txt", "الى الاسواق في الاردن")], tmp_path / "bare")
+    assert Backmapper(tmp_path / "bare")("ل+ الأطفال") == "للاطفال"
+    train_backmapper([write("b.txt", "إلى الأسواق في الاردن")], tmp_path / "mixed")
+    assert Backmapper(tmp_path / "mixed")("ل+ الأطفال ل+ ال+ أردن") == "للأطفال للاردن"
+
+
+def test_equal_hypotheses_of_an_utterance_are_merged(cli):
+    nbest = "a-1 و+ قال\na-2 قال\na-3 وقال\nb-1 وقال\n"
+    run = cli("backmap", "--format", "kaldi", "--merge-nbest", stdin=nbest)
+    assert run.stdout == "a-1 وقال\na-2 قال\nb-1 وقال\n"
+    assert "equal to a better one, dropped: 1 (first at stdin:3 a-3)" in run.stderr
+    assert "ids that end in a rank" in cli("backmap", "--merge-nbest", stdin=nbest).stderr
+
+
+def test_out_of_tuple_rates_are_reported(cli):
+    run = cli("backmap", stdin="قال في ك+ السبب الزنبرقيات")
+    assert "joined by rule: 2, or 50.00%" in run.stderr and "too: 1, or 25.00%" in run.stderr
 
 
 def test_prepared_model_restores_its_corpus(prepared, tmp_path):

@@ -8,6 +8,7 @@ from conftest import EXAMPLE, ROOT, snapshot
 
 from asr_textprep import TextprepError
 from asr_textprep.backmap import Backmapper
+from asr_textprep.decompose import Decomposer
 from asr_textprep.diacritize import Diacritizer
 from asr_textprep.prepare import prepare
 
@@ -41,6 +42,7 @@ def test_missing_file(refuses, command):
         ("a hello there\nb good morning\n", ["no Arabic", "--encoding"]),
         ("a *hb Alwld <lY Almdrsp\n", ["no Arabic", "--buckwalter"]),
         ("a قال\nb نعم\na لا\n", ["text:3", "id a", "line 1"]),
+        ("a و+ قال ل+ الولد و+ ب+ القلم\n", ["split off already", "backmap"]),
         ("قال الولد\n", ["text:1", "--format text"]),
     ],
 )
@@ -105,16 +107,22 @@ def test_output_folder_that_holds_the_input_or_another_kind(refuses, prepared, t
 
 
 @pytest.mark.parametrize(
-    ("stage", "kind"), [(Diacritizer, "diacritizer"), (Backmapper, "backmapper")]
+    ("stage", "kind"),
+    [
+        (Diacritizer, "diacritizer"),
+        (Backmapper, "backmapper"),
+        (lambda folder: Decomposer(splitter=folder), "decomposer"),
+        (lambda folder: Diacritizer(folder, engine="layered"), None),
+    ],
 )
-def test_every_kind_of_damage_to_a_model_is_named(tmp_path, stage, kind):
-    bundled = ROOT / "asr_textprep" / "models" / kind
+def test_every_kind_of_damage_to_a_model_is_named(tmp_path, layered, stage, kind):
+    bundled = ROOT / "asr_textprep" / "models" / kind if kind else layered
     damages = [
         lambda path: path.unlink(),
         lambda path: path.write_bytes(b""),
         lambda path: path.write_bytes(path.read_bytes()[:100]),
     ]
-    for name in (path.name for path in bundled.iterdir()):
+    for name in (path.name for path in bundled.iterdir() if path.name != "weights.npz"):
         for number, damage in enumerate(damages):
             copy = shutil.copytree(bundled, tmp_path / f"{name}-{number}")
             damage(copy / name)

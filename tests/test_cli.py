@@ -10,7 +10,8 @@ from kaldi_rules import valid_arpa, valid_lexicon
 
 COMMANDS = [
     *("prepare", "lexicon", "normalize", "diacritize", "phonemize", "decompose", "backmap"),
-    *("train diacritizer", "train backmapper", "train lm"),
+    *("train diacritizer", "train backmapper", "train lm", "train layered", "train teacher"),
+    *("train decomposer", "score wer", "score oov", "score lm", "score diacritics", "rover"),
 ]
 
 
@@ -87,7 +88,7 @@ def test_lexicon_and_train_commands_write_usable_outputs(cli, tmp_path):
     assert valid_lexicon(tmp_path / "dict")["بلد"] == {"b l d": 1}
     cli("train", "lm", EXAMPLE, "--order", "2", "-o", "lm.arpa")
     assert ("وزير", "النقل") in valid_arpa(tmp_path / "lm.arpa")
-    cli("train", "backmapper", EXAMPLE, "-o", "model")
+    cli("train", "backmapper", EXAMPLE, "--prune", "0", "-o", "model")
     assert (
         cli("backmap", "--model", "model", stdin="أنا ذاهب إلى السوق").stdout
         == "انا ذاهب الى السوق\n"

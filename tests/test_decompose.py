@@ -1,7 +1,11 @@
 import pytest
+from conftest import nfc
 
-from asr_textprep.decompose import Decomposer
+from asr_textprep.backmap import Backmapper
+from asr_textprep.decompose import Decomposer, train_decomposer
+from asr_textprep.diacritize import Diacritizer
 from asr_textprep.script.clitics import attach
+from asr_textprep.script.letters import strip_marks
 
 d2 = Decomposer()
 
@@ -27,6 +31,67 @@ def test_first_letters_that_are_not_proclitics_stay(word):
 def test_context_decides_the_spelling():
     assert d2("قال ان الامر سهل") == "قال إن الأمر سهل"
     assert d2("يريد ان يذهب") == "يريد أن يذهب"
+
+
+def test_inna_follows_a_verb_of_saying_from_afar():
+    line = "قال وزير الخارجية المصري في مؤتمر صحفي ان الوضع هادئ واضاف ان العمل مستمر"
+    assert [word for word in d2(line).split() if word in ("أن", "إن")] == ["إن", "أن"]
+
+
+def test_a_hamza_left_out_of_a_careful_line_is_restored():
+    assert d2("إن الراي العام تاثر كثيرا") == "إن الرأي العام تأثر كثيرا"
+
+
+def test_context_decides_the_split():
+    assert d2("وجد الباحثون حلا").split()[0] == "وجد"
+    assert d2("فاز بطل العالم").split()[1] == "بطل"
+    assert d2("كتب على بن ابى طالب على الورق") == "كتب علي بن أبي طالب على الورق"
+
+
+@pytest.mark.parametrize("line", ["كأن شيئا لم يكن", "ألديك قلم", "إلى المآل", "بدا الأمر غريبا"])
+def test_correct_hamzas_stay(line):
+    assert Decomposer("d2+rejoin")(line) == line
+
+
+def test_a_hamza_on_a_connecting_alef_goes():
+    assert d2("تم إستخدام الإقتصاد") == "تم استخدام الاقتصاد"
+
+
+def test_marks_rule_a_proclitic_out():
+    assert d2("بِحَقٍّ").startswith("ب+") and d2("بُحَقٌ") == "بحق"
+
+
+def test_unseen_words_are_split_and_respelled():
+    assert d2("وبالاستقطابيات") == "و+ ب+ الاستقطابيات"
+    assert d2("زار زوبرانسكى") == "زار زوبرانسكي"
+
+
+@pytest.mark.parametrize(
+    ("word", "split"), [("بالله", "ب+ الله"), ("ولله", "و+ ل+ الله"), ("للتي", "ل+ التي")]
+)
+def test_fused_forms(word, split):
+    assert d2(word) == split
+
+
+@pytest.mark.parametrize("scheme", ["d2", "d2+al", "d2+s", "d2+rejoin"])
+def test_vowelized_morphemes_agree_with_diacritize_and_with_bare_ones(scheme):
+    line = "وسيذهب الوزير للقاهرة بالسيارة، وللغة أهلها."
+    morphemes = Decomposer(scheme, vowelized=True)(line)
+    assert strip_marks(morphemes) == Decomposer(scheme)(line)
+    assert nfc(Backmapper()(morphemes)) == nfc(Diacritizer()(line))
+
+
+def test_candidates_can_come_from_the_user_s_database(database):
+    assert d2("وامل") == "و+ أمل"
+    database.write_text(database.read_text().replace("diac:أَمَل", "diac:آمِل"))
+    assert Decomposer(morph_db=database)("وامل بالقلم") == "و+ آمل ب+ القلم"
+
+
+def test_a_splitter_learns_the_stems_of_the_user_s_text(write, tmp_path):
+    line = "وصلنا إلى آيسوناد أمس"
+    train_decomposer([write("own.txt", line)], tmp_path / "own")
+    folded = line.replace("آ", "ا").replace("إ", "ا").replace("أ", "ا")
+    assert Decomposer(splitter=tmp_path / "own")(folded) == line != d2(folded)
 
 
 def test_marks_are_dropped_and_punctuation_stays():

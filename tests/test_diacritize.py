@@ -1,22 +1,21 @@
 import pickle
-import unicodedata
+import re
 
 import pytest
 import strategies
+from conftest import nfc
 from hypothesis import given
 
+from asr_textprep import TextprepError
 from asr_textprep.corpus.notes import Event
-from asr_textprep.diacritize import Diacritizer, Reader
-from asr_textprep.diacritize.convention import is_complete, is_possible
-from asr_textprep.script.letters import DAMMA, SUKUN, TANWEEN, strip_marks
+from asr_textprep.diacritize import Diacritizer
+from asr_textprep.diacritize.convention import completed, in_convention, is_complete
+from asr_textprep.diacritize.reader import Reader
+from asr_textprep.script.letters import DAMMA, SHADDA, SUKUN, TANWEEN, strip_marks
 from asr_textprep.script.words import WORD, parse_word
 
 diacritize = Diacritizer()
 restore = Diacritizer(restore_spelling=True)
-
-
-def nfc(text):
-    return unicodedata.normalize("NFC", text)
 
 
 @pytest.mark.parametrize(
@@ -91,12 +90,73 @@ def test_every_word_of_a_very_long_line_is_vowelized():
 def test_marks_on_bare_text_are_complete_and_possible(lines):
     bare = [" ".join(parse_word(w).letters for w in WORD.findall(line)) for line in lines]
     for typed in " ".join(restore.lines(bare)).split():
-        letters, marks = word = parse_word(typed)
-        assert is_complete(word)
-        for i, (letter, mark) in enumerate(zip(letters, marks, strict=True)):
-            left = len(letters) - 1 - i
-            label = mark.replace(SUKUN, "")
-            assert is_possible(label, letter, first=i == 0, last=left == 0, before_seat=left == 1)
+        word = parse_word(typed)
+        assert is_complete(word) and in_convention(word) == word
+        assert not re.search(f"[^لوي]{SUKUN}.{SHADDA}", typed), "three consonants never meet so"
+
+
+@pytest.mark.parametrize(
+    ("typed", "full"),
+    [
+        ("إلَى", "إِلَى"),
+        ("القَمَرُ", "الْقَمَرُ"),
+        ("قالَ", "قَالَ"),
+        ("والقَمَرُ", "وَالْقَمَرُ"),
+        ("مَدْرَسةٌ", "مَدْرَسَةٌ"),
+        ("لا", "لَا"),
+        *((doubtful, None) for doubtful in ("مائَةٌ", "باسْمِ", "بالْقَلَمِ", "بيتٌ", "كِتَابا", "التَقَى")),
+    ],
+)
+def test_marks_that_spelling_implies(typed, full):
+    assert completed(parse_word(typed)) == (full and parse_word(full))
+
+
+@pytest.mark.parametrize(
+    ("endings", "vowelized"),
+    [
+        ("pausal", "شُكْرَا، ذَهَبَ الْوَلَدُ إِلَى الْمَدْرَسَةْ"),
+        ("none", "شُكْرا، ذَهَب الْوَلَد إِلَى الْمَدْرَسَة"),
+    ],
+)
+def test_endings_can_be_pausal_or_left_off(endings, vowelized):
+    assert nfc(Diacritizer(endings=endings)(strip_marks(vowelized))) == nfc(vowelized)
+
+
+def test_readings_are_whole_alternatives_with_probabilities():
+    line = "«كتب» OK قَلَمٌ"
+    doubtful, marked = diacritize.readings(line, 8)
+    assert (line[doubtful.start : doubtful.end], marked.readings) == (
+        "كتب",
+        {"قَلَمٌ": pytest.approx(1, abs=0.02)},
+    )
+    assert next(iter(doubtful.readings)) in diacritize(line)
+    assert {"كَتَبَ", "كُتُبُ"} <= set(doubtful.readings)
+    assert doubtful.readings.get("كَتُبَ", 0) < 0.02
+    assert 0.8 < sum(doubtful.readings.values()) <= 1.0001
+
+
+def test_a_listed_word_is_fixed_everywhere_and_keeps_its_ending_free(write):
+    names = write("names.txt", "\ufeff# names\r\nعُمَان\r\nإيدي\tإِيدِي\t\ta comment\r\nالرِّيَاض\r\n")
+    fixed = Diacritizer(words=names)
+    assert nfc("إِلَى عُمَانَ") in nfc(fixed("وصل إلى عمان"))
+    assert nfc(fixed("وبعمان")).startswith(nfc("وَبِعُمَان"))
+    assert nfc(fixed("وللرياض")) == nfc("وَلِلرِّيَاضِ")
+    assert nfc(fixed("ايدي")) == nfc("اِيدِي")
+    assert nfc(fixed("في عَمّان")) == nfc(diacritize("في عَمّان")), "the writer's own marks win"
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("عمر", "no vowel marks"),
+        ("عمر\tزَيْد", "does not have the letters"),
+        ("عُمَر\nعَمْر", "2: عمر is already listed"),
+        ("Google", "not vowelized Arabic"),
+    ],
+)
+def test_a_faulty_word_list_is_refused_by_line(write, line, cause):
+    with pytest.raises(TextprepError, match=f"names.txt:.*{cause}"):
+        Diacritizer(words=write("names.txt", line))
 
 
 def test_a_diacritizer_survives_pickling_without_its_weights():

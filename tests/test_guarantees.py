@@ -17,13 +17,21 @@ from kaldi_rules import valid_arpa, valid_lexicon
 
 from asr_textprep.backmap import Backmapper
 from asr_textprep.decompose import Decomposer
-from asr_textprep.diacritize import Diacritizer, Reader, choices
+from asr_textprep.diacritize import Diacritizer
+from asr_textprep.diacritize.bilstm import choices
+from asr_textprep.diacritize.reader import Reader
 from asr_textprep.normalize import Normalizer
 from asr_textprep.prepare import prepare
 from asr_textprep.pronounce import Phonemizer
 from asr_textprep.script.letters import MARKS
 
-FILTERS = [Normalizer(), Normalizer("tts"), Diacritizer(), Phonemizer(), Decomposer(), Backmapper()]
+FILTERS = [
+    *(Normalizer(), Normalizer("tts"), Diacritizer(), Phonemizer(), Decomposer(), Backmapper()),
+    *(
+        Phonemizer(stress=True, emphasis=True, punctuation=True),
+        Decomposer("d2+al", vowelized=True),
+    ),
+]
 every_filter = pytest.mark.parametrize("stage", FILTERS, ids=lambda stage: type(stage).__name__)
 SCHEMES = ["d2", "d2+al", "d2+s", "d2+rejoin"]
 NO_MARKS = dict.fromkeys(map(ord, MARKS))
@@ -52,15 +60,29 @@ def test_1_one_line_out_for_each_line_in_with_its_id(tmp_path, stage, lines):
     assert ids_in(tmp_path / "result") == [f"utt{i}" for i in range(len(lines))]
 
 
-@settings(max_examples=400)
-@example("للةىً")
-@given(strategies.line)
-def test_2_diacritize_only_adds_marks_and_a_second_pass_changes_nothing(line):
-    result = Diacritizer()(line)
+@pytest.fixture(params=["bilstm", "layered", "pausal", "none"])
+def diacritize(request, layered):
+    if request.param in ("pausal", "none"):
+        return Diacritizer(endings=request.param)
+    return Diacritizer(layered if request.param == "layered" else None)
+
+
+@settings(max_examples=250)
+@example(line="للةىً")
+@given(line=strategies.line)
+def test_2_diacritize_only_adds_marks_and_a_second_pass_changes_nothing(diacritize, line):
+    result = diacritize(line)
     assert result.translate(NO_MARKS) == line.translate(NO_MARKS)
     remaining = iter(result)
     assert all(char in remaining for char in line), "typed marks are kept, in place"
-    assert Diacritizer()(result) == result
+    assert diacritize(result) == result
+
+
+@settings(max_examples=40)
+@given(strategies.lines)
+def test_3_the_layered_engine_reads_each_line_on_its_own(layered, lines):
+    stage = Diacritizer(layered)
+    assert list(stage.lines(lines)) == [stage(line) for line in lines]
 
 
 @example("للةىً إلاَداگ")
@@ -80,7 +102,7 @@ def test_3_a_line_does_not_depend_on_its_neighbours(stage, lines):
 def test_3_the_network_s_scores_are_the_same_bits_in_any_batch(monkeypatch):
     seen = []
     choose = choices.choose_letters
-    monkeypatch.setattr(choices, "choose_letters", lambda s, f: seen.append(s) or choose(s, f))
+    monkeypatch.setattr(choices, "choose_letters", lambda s, *a: seen.append(s) or choose(s, *a))
     lines = shuffled_lines(60, seed=1)
 
     def scores_of(batches):

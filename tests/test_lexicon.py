@@ -1,8 +1,13 @@
 import itertools
+import re
 
+import pytest
 from conftest import lines_of
 from kaldi_rules import valid_lexicon
 
+from asr_textprep import TextprepError
+from asr_textprep.corpus import Corpus
+from asr_textprep.decompose import Decomposer
 from asr_textprep.lexicon import build_lexicon
 from asr_textprep.pronounce import Phonemizer
 
@@ -14,18 +19,138 @@ def lexicon_of(text, write, tmp_path, **options):
 
 def test_readings_are_weighted_by_their_counts_and_have_pausal_forms(write, tmp_path):
     lexicon = lexicon_of("كَتَبَ هُنَا\n" * 4 + "كُتُبٌ هُنَا\n", write, tmp_path)
-    assert lexicon["كتب"] == {
-        "k a t a b": 1,
-        "k a t a b a": 1,
-        "k u t u b": 0.25,
-        "k u t u b u n": 0.25,
-    }
+    expected = {"k a t a b a": 1, "k a t a b": 3 / 7, "k u t u b u n": 1 / 4, "k u t u b": 3 / 28}
+    assert lexicon["كتب"] == pytest.approx(expected, abs=1e-4)
 
 
 def test_connecting_alef_is_both_said_and_dropped(write, tmp_path):
     lexicon = lexicon_of("مِنْ الدَّارِ", write, tmp_path)
     assert set(lexicon["الدار"]) == {"d d aa r", "d d aa r i", "gs a d d aa r", "gs a d d aa r i"}
     assert set(lexicon["من"]) == {"m i n", "m i n a"}
+
+
+def test_the_name_of_god_is_plain_after_i(write, tmp_path):
+    assert set(lexicon_of("الْحَمْدُ لِلَّهِ", write, tmp_path)["لله"]) == {
+        "l i l l aa h",
+        "l i l l aa h i",
+    }
+
+
+def test_teh_marbuta_keeps_its_t_in_construct_when_the_ending_goes(write, tmp_path):
+    lexicon = lexicon_of("غُرْفَةُ نَوْمٍ", write, tmp_path)
+    assert list(lexicon["غرفة"]) == ["gh u r f a t u", "gh u r f a t", "gh u r f a"]
+
+
+def test_limits_bound_the_size_but_a_variant_without_ending_stays(write, tmp_path):
+    text = "كَتَبَ هُنَا\n" * 4 + "كُتُبٌ هُنَا\n"
+    assert list(lexicon_of(text, write, tmp_path, max_variants=1)["كتب"]) == ["k a t a b"]
+    for limit in ({"min_probability": 0.9}, {"min_count": 2}):
+        assert list(lexicon_of(text, write, tmp_path, **limit)["كتب"]) == [
+            "k a t a b a",
+            "k a t a b",
+        ]
+
+
+def test_a_bare_word_list_gets_several_readings(write, tmp_path):
+    lexicon = lexicon_of("كتب\nالعلم\n", write, tmp_path)
+    assert {"k a t a b", "k a t a b a", "k u t u b"} <= set(lexicon["كتب"])
+    assert {"gs a l ayn i l m", "l ayn i l m"} <= set(lexicon["العلم"])
+
+
+def test_vowelized_units_are_the_letters_and_three_vowels(write, tmp_path):
+    lexicon = lexicon_of("وَالشَّمْسُ كِتَابًا", write, tmp_path, units="vowelized", scheme="d2")
+    assert lexicon["و+"] == {"w a": 1}
+    assert list(lexicon["الشمس"]) == ["alef l sh sh a m s u", "alef l sh sh a m s"]
+    assert "k i t a alef b a n alef" in lexicon["كتابا"]
+    assert len(lines_of(tmp_path / "dict" / "nonsilence_phones.txt")) == 39
+
+
+@pytest.mark.parametrize("scheme", ["d2", "d2+al", "d2+s"])
+def test_morphemes_in_sequence_hold_each_word_s_phones(write, tmp_path, scheme):
+    line = "وَلِلشَّعْبِ فَبِالْقَمَرِ لِلَّهِ وَاللَّهِ وَسَيَذْهَبُ لِلُّغَةِ وَاسْتَقْبَلَ بِالِاتِّصَالِ الْوَلَدُ لِلَّذِينَ وَلِلْبَيْتِ"
+    lexicon = lexicon_of(line, write, tmp_path, scheme=scheme)
+    words = re.findall(r"(?:\S+\+ )*\S+", Decomposer(scheme)(line))
+    for morphemes, phones in zip(words, Phonemizer()(line).split(" _ "), strict=True):
+        assert phones in map(" ".join, itertools.product(*map(lexicon.get, morphemes.split())))
+
+
+def test_an_existing_lexicon_is_extended_and_not_touched(write, tmp_path):
+    old = write("old.txt", "كتب\t0.5\tk u t i b\r\nكتب 1.0 k t b\n<cough> NSN\n")
+    lexicon = lexicon_of("كَتَبَ هُنَا", write, tmp_path, extend=old)
+    assert lexicon["كتب"] == {"k u t i b": 0.5, "k t b": 1}
+    assert lexicon["<cough>"] == {"NSN": 1} and "h u n aa" in lexicon["هنا"]
+    with pytest.raises(TextprepError, match=r"old.txt:1: the unit K is not one of ours"):
+        lexicon_of("هُنَا", write, tmp_path, extend=write("old.txt", "كتب K T B"))
+
+
+def exported(export, write, tmp_path, text="كَتَبَ هُنَا [noise] OK", **options):
+    corpus = Corpus(write("corpus.txt", text), buckwalter=options.pop("buckwalter", False))
+    built = build_lexicon(corpus, tmp_path / export, export=export, **options)
+    files = {p.name: lines_of(p) for p in (tmp_path / export).iterdir() if p.suffix != ".json"}
+    return files, built.notes.warnings
+
+
+@pytest.mark.parametrize("export", ["k2", "mfa", "htk", "sphinx", "flashlight"])
+def test_each_export_can_be_extended(write, tmp_path, export):
+    files, _ = exported(export, write, tmp_path)
+    name = next(name for name in files if name.startswith("lexicon.") and "كتب" in str(files[name]))
+    old = write("old", "\n".join(files[name]))
+    again, _ = exported(export, write, tmp_path, "كُتُبٌ جِدًّا", extend=old)
+    assert {line for line in files[name] if line.startswith("كتب")} == {
+        line for line in again[name] if line.startswith("كتب")
+    }
+    assert any(line.startswith("جدا") for line in again[name])
+
+
+def test_extending_keeps_mfa_s_silence_numbers_and_refuses_other_units(write, tmp_path):
+    line = "ذهب\t0.5\t0.2\t1.1\t0.9\tdh a h a b"
+    assert line in exported("mfa", write, tmp_path, extend=write("old", line))[0]["lexicon.dict"]
+    for text, cause in (("ذَهَبَ الْوَلَدُ", "not one of ours"), ("ذهب dh h b", "--units grapheme")):
+        with pytest.raises(TextprepError, match=cause):
+            exported("kaldi", write, tmp_path, extend=write("old", text))
+
+
+def test_k2_has_no_probabilities_and_its_three_special_words(write, tmp_path):
+    ((name, lines),) = exported("k2", write, tmp_path)[0].items()
+    assert (name, lines[:3]) == ("lexicon.txt", ["!SIL SIL", "<SPOKEN_NOISE> SPN", "<UNK> SPN"])
+    assert "كتب k a t a b a" in lines
+
+
+def test_mfa_gets_tabs_lower_case_and_whole_words(write, tmp_path):
+    lines = exported("mfa", write, tmp_path)[0]["lexicon.dict"]
+    assert {"<unk>\t1.0\tspn", "ok\t1.0\tgs uu k a y", "كتب\t1.0\tk a t a b a"} <= set(lines)
+    for damaged in ({"scheme": "d2"}, {"buckwalter": True}):
+        with pytest.raises(TextprepError, match="whole words in Arabic script"):
+            exported("mfa", write, tmp_path, **damaged)
+
+
+def test_htk_escapes_a_first_quote_and_sums_to_one(write, tmp_path):
+    lines = exported("htk", write, tmp_path, "'aAmana kataba", buckwalter=True)[0]["lexicon.dict"]
+    assert "\\'Amn 0.7 gs aa m a n a" in lines and "<s> [] 1 SIL" in lines
+    assert sum(float(line.split()[1]) for line in lines if line.startswith("ktb")) == pytest.approx(
+        1, 1e-4
+    )
+
+
+def test_sphinx_numbers_variants_and_keeps_fillers_apart(write, tmp_path):
+    files, _ = exported("sphinx", write, tmp_path)
+    assert files["lexicon.dic"][1:3] == ["كتب k a t a b a", "كتب(2) k a t a b"]
+    assert {"<s> SIL", "</s> SIL", "<sil> SIL", "[noise] SPN"} <= set(files["lexicon.filler"])
+    assert {p for line in files["lexicon.dic"] for p in line.split()[1:]} <= set(
+        files["lexicon.phone"]
+    )
+
+
+def test_flashlight_keeps_the_six_commonest_words_of_a_spelling(write, tmp_path):
+    words = ["".join(letters) for letters in itertools.product("بپ", repeat=3)]
+    text = " ".join(word for count, word in enumerate(words, 1) for _ in range(count))
+    files, (warning,) = exported("flashlight", write, tmp_path, text, units="grapheme")
+    assert files["lexicon.txt"] == [f"{word} b b b |" for word in words[:1:-1]]
+    assert (
+        files["tokens.txt"][:2] == ["-", "|"]
+        and "2 pronunciations" in warning
+        and words[0] in warning
+    )
 
 
 def test_graphemes_are_one_unit_a_letter(write, tmp_path):

@@ -1,6 +1,6 @@
 import random
 
-import kenlm
+import kenlm  # camel-tools brings it
 import numpy as np
 import pytest
 from kaldi_rules import valid_arpa
@@ -78,7 +78,7 @@ def test_tuned_weights_beat_pooling_and_other_weights(sources, tmp_path):
         assert score_lm(tmp_path / "other.arpa", dev).per_word > tuned.perplexity.per_word
 
 
-@pytest.mark.parametrize("name", ["second.arpa.gz", "second.npz"])
+@pytest.mark.parametrize("name", ["second.arpa.gz", "second.npz", "second.lm"])
 def test_a_model_file_can_stand_for_its_text(sources, tmp_path, name):
     first, second, dev = sources
     train_lm([second], tmp_path / name, order=3)
@@ -89,6 +89,21 @@ def test_a_model_file_can_stand_for_its_text(sources, tmp_path, name):
     assert from_model.perplexity.per_word == pytest.approx(from_text.perplexity.per_word, 0.02)
     with pytest.raises(TextprepError, match="--dev FILE or --weights"):
         train_lm([first, tmp_path / name], tmp_path / "c.arpa")
+
+
+def test_a_model_s_words_past_the_limit_go_to_the_unknown_word(sources, tmp_path):
+    train_lm(sources[:1], tmp_path / "all.npz", order=1)
+    scores = [
+        train_lm([source], tmp_path / "lm.npz", order=1, vocab_size=3, dev=sources[0]).perplexity
+        for source in (sources[0], tmp_path / "all.npz")
+    ]
+    assert scores[0].per_word == pytest.approx(scores[1].per_word, 0.01)
+
+
+def test_a_closed_vocabulary_cannot_score_a_new_word(write):
+    closed = FOREIGN_ARPA.replace("-2\t<unk>\n", "").replace("1=   5", "1=4")
+    with pytest.raises(TextprepError, match="no <unk>, so it cannot score z"):
+        score_lm(write("closed.arpa", closed), write("dev.txt", "a z"))
 
 
 def test_kenlm_gives_our_scores(sources, tmp_path):

@@ -10,8 +10,17 @@ from hypothesis import strategies as st
 from kaldi_rules import valid_arpa
 
 from asr_textprep.lm import load_lm, train_lm
-from asr_textprep.ngram import Lattices, NumberedText, estimate, search, write_arpa, write_binary
+from asr_textprep.ngram import (
+    Lattices,
+    NumberedText,
+    best_choices,
+    estimate,
+    search,
+    write_arpa,
+    write_binary,
+)
 from asr_textprep.ngram.interpolate import Component, interpolate
+from asr_textprep.ngram.search import NOTHING
 from asr_textprep.ngram.text import END_ID, SPECIAL_WORDS, START_ID
 
 corpora = st.lists(st.lists(st.sampled_from("abcde"), max_size=7), min_size=1, max_size=25)
@@ -146,6 +155,18 @@ def test_search_equals_brute_force(model, arity, n_best, data):
             best
         )
         start += len(lattice)
+
+
+@given(models, st.data())
+def test_searching_only_the_open_stretches_gives_the_same_score(model, data):
+    arc = st.tuples(st.just(NOTHING) | tokens_of(model), tokens_of(model))
+    slot = st.lists(arc, min_size=1, max_size=1) | st.lists(arc, min_size=1, max_size=2)
+    lines = data.draw(st.lists(st.lists(slot, max_size=14), max_size=3))
+    lattices = Lattices.of([slot for line in lines for slot in line], list(map(len, lines)))
+    choices = iter(best_choices(model, lattices))
+    for line, best in zip(lines, search(model, lattices).scores[0], strict=True):
+        tokens = [token for slot in line for token in slot[next(choices)] if token != NOTHING]
+        assert sentence_score(model, tokens) == pytest.approx(best)
 
 
 def test_a_narrow_beam_drops_a_path_that_starts_badly():

@@ -1,13 +1,15 @@
+import re
 import unicodedata
 
 import pytest
 import strategies
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from asr_textprep import TextprepError
 from asr_textprep.corpus.notes import Event
-from asr_textprep.normalize import Normalizer
+from asr_textprep.normalize import Normalizer, abbreviations, cleaner
+from asr_textprep.pronounce import Phonemizer
 from asr_textprep.script.letters import DAMMA, FATHA, KASRA, SHADDA
 
 asr, tts, fold = map(Normalizer, ("asr", "tts", "fold"))
@@ -65,49 +67,18 @@ def test_presets_differ_in_punctuation_and_folding():
     assert fold("إلى آسيا") == "الى اسيا"
 
 
-@pytest.mark.parametrize(
-    ("digits", "words"),
-    [
-        ("0", "صفر"),
-        ("٧", "سبعة"),
-        ("۱۴", "أربعة عشر"),
-        ("86", "ستة وثمانون"),
-        ("305", "ثلاثمائة وخمسة"),
-        ("1000", "ألف"),
-        ("4,000", "أربعة آلاف"),
-        ("٤٬٠٠٠", "أربعة آلاف"),
-        ("11000", "أحد عشر ألف"),
-        ("200000", "مائتا ألف"),
-        ("101000", "مائة ألف وألف"),
-        ("2.000.001", "مليونان وواحد"),
-        ("7000000000000", "سبعة تريليونات"),
-        ("6.04", "ستة فاصلة صفر أربعة"),
-        ("٦٫٤", "ستة فاصلة أربعة"),
-        ("-9", "سالب تسعة"),
-        ("3-4", "ثلاثة أربعة"),
-        ("1,2,3", "واحد اثنان ثلاثة"),
-        ("15%", "خمسة عشر في المائة"),
-        ("€8", "ثمانية يورو"),
-        ("$5 مليون", "خمسة مليون دولار"),
-        ("3 ملايين $", "ثلاثة ملايين دولار"),
-        ("فيتامين ب 6", "فيتامين ب ستة"),
-        ("½ م²", "م"),
-        ("و6", "وستة"),
-        ("بـ 9", "بتسعة"),
-        ("عام1900م", "عام ألف وتسعمائة م"),
-        ("0790", "صفر سبعة تسعة صفر"),
-        ("9" * 5000, " ".join(["تسعة"] * 5000)),
-    ],
-    ids=lambda value: value[:12],
-)
-def test_cardinals_are_read_out(digits, words):
-    assert asr(digits) == words
+def test_the_mgb_presets_merge_their_letters():
+    line = "إلى مسؤولٍ عن المائدة <UNK>"
+    assert Normalizer("mgb3")(line) == "الي مسؤول عن المائده <UNK>"
+    assert Normalizer("mgb2")(line) == "الي مسءول عن الماءده <UNK>"
 
 
-@given(st.lists(st.integers(0, 10**15 - 1), min_size=2, max_size=2, unique=True))
-def test_different_numbers_read_differently(numbers):
-    first, second = (asr(str(number)) for number in numbers)
-    assert first != second and not any(char.isdigit() for char in first)
+def test_the_user_s_own_tags_pass_through():
+    line = "[ضحك] نعم <p2> 3"
+    assert Normalizer("fold", tags=["[ضحك]", "<p2>"])(line) == "[ضحك] نعم <p2> ثلاثة"
+    assert Phonemizer(tags=["[ضحك]"])("[ضحك] نَعَمْ") == "n a ayn a m"
+    with pytest.raises(TextprepError, match="cannot be a tag"):
+        Normalizer(tags=["نعم"])
 
 
 def test_tags_and_latin_words_pass_through():
@@ -136,6 +107,20 @@ def test_output_is_safe_for_kaldi(line):
     assert words == " ".join(words.split())
     assert not any(unicodedata.category(char) in ("Cc", "Cf") for char in words)
     assert not {"<s>", "</s>", "<eps>", "#0"} & set(words.split())
+
+
+@settings(max_examples=500)
+@given(
+    st.lists(
+        st.sampled_from([*"ودبقم.(،ـ  ", "وَ", "ال", "علي", " ", " ", *abbreviations._ROWS]),
+        max_size=8,
+    ).map("".join)
+)
+def test_the_quick_look_misses_nothing(line):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(cleaner, "_NEEDS_WORK", re.compile(""))
+        thorough = tts(line)
+    assert tts(line) == thorough
 
 
 def test_misuse_of_the_api_is_named():

@@ -25,7 +25,12 @@ def test_the_tree(prepared):
         *("text.normalized", "text.vowelized", "text.d2", "manifest.json", "report.html"),
         *("dict", "dict/phoneme", "dict/grapheme", "dict/d2-phoneme", "dict/d2-grapheme"),
         *("lm", "lm/word.txt", "lm/d2.txt", "lm/word.arpa.gz", "lm/d2.arpa.gz"),
-        *("backmapper", "backmapper/manifest.json", "backmapper/tuples.npz"),
+        *(
+            "backmapper",
+            "backmapper/manifest.json",
+            "backmapper/tuples.npz",
+            "backmapper/counts.npz",
+        ),
     }
     assert max(map(len, valid_arpa(prepared / "lm" / "word.arpa.gz"))) == 4
 
@@ -45,7 +50,13 @@ def test_transcripts_agree_with_the_filters_and_each_other(prepared):
 def test_manifest_records_versions_settings_and_checksums(prepared):
     manifest = json.loads((prepared / "manifest.json").read_bytes())
     assert manifest["version"] == __version__
-    assert set(manifest["versions"]) == {"python", "numpy", "onnxruntime", "diacritizer"}
+    assert set(manifest["versions"]) == {
+        "python",
+        "numpy",
+        "onnxruntime",
+        "diacritizer",
+        "decomposer",
+    }
     assert manifest["settings"]["order"] == 4
     assert manifest["inputs"][0]["sha256"] == hashlib.sha256(EXAMPLE.read_bytes()).hexdigest()
     for name, checksum in manifest["files"].items():

@@ -1,13 +1,14 @@
 import re
 
 import pytest
+import strategies
 from hypothesis import given
 from hypothesis import strategies as st
 
 from asr_textprep.corpus.notes import Event
 from asr_textprep.pronounce import Phonemizer
-from asr_textprep.pronounce.joins import End, Start, in_context
-from asr_textprep.pronounce.phones import IPA
+from asr_textprep.pronounce.joins import say
+from asr_textprep.pronounce.phones import NAMES, ONSET, STEM_START
 from asr_textprep.script.letters import KASRA, LETTERS, SHADDA, SHORT_VOWELS, SUKUN, TANWEEN
 from asr_textprep.script.words import Word
 
@@ -57,6 +58,22 @@ def heard(text):
         ("doubled yeh", "عَرَبِيَّةٌ", "ʕarabijja"),
         ("undotted yeh", "فِى بَيْتِى", "fiː bajtiː"),
         ("a hamza shown by its vowel", "اَكَلَ الْاَسَدُ", "ʔakala lʔasad"),
+        ("a verb that ends like a pronoun", "لَمْ يَحْكُمْ الْقَاضِي", "lam jaħkumi lqaːdˤiː"),
+        ("helping vowel after -him", "عَلَيْهِمْ الْبَابُ", "ʕalajhimu lbaːb"),
+        ("tanween after waw is no plural", "عَفْوًا الْآنَ", "ʕafwani lʔaːn"),
+        ("the article before madda", "وَالْآخَرُ", "walʔaːxar"),
+        ("a name that starts like a proclitic", "كَارْتَرْ", "kaːrtar"),
+        ("a verbal noun after ka", "كَاسْتِخْدَامٍ", "kastixdaːm"),
+        ("waw and yeh between vowels", "سُوِيسْرَا زِيَادَةٌ مُوَاطِنٌ", "suwiːsraː zijaːdatun muwaːtˤin"),
+        ("an unwritten long u", "دَاوُدُ", "daːwuːd"),
+        ("a lone letter", "م", "miːm"),
+        ("number words have their grammar's vowels", "بـ 300", "biθalaːθimiʔa"),
+        ("kasra typed after the lam-alef", "فِي الاِقْتِصَادِ لاِبْنِهِ", "fi liqtisˤaːdi libnih"),
+        ("the article of a Latin word", "فِي الـBBC وبالـBBC", "fi l biːbiːsiː wabil biːbiːsiː"),
+        ("d before a doubled t", "وَجَدْتُّهُ", "wadʒattuh"),
+        ("the name of God in an oath", "تَاللَّهِ", "talˤlˤaːh"),
+        ("an imperative whose u is an ending", "امْشُوا، ادْعُوا", "ʔimʃuː ʔudʕuː"),
+        ("initials and digits in Latin", "U.S. F-16", "juːʔis ʔifsittataʕaʃar"),
         ("loan letters", "ڤِيدْيُو پَارْكْ", "viːdjuː paːrk"),
         ("huwa keeps its vowel", "هَا هُوَ", "haː huwa"),
         ("punctuation is a pause", "جَاءَ الْوَلَدُ، الْبَابُ مَفْتُوحٌ", "dʒaːʔa lwalad ʔalbaːbu maftuːħ"),
@@ -65,6 +82,74 @@ def heard(text):
 )
 def test_rule(rule, text, sound):
     assert heard(text) == sound
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["إلَى القَمَرِ جِدّاً", "إِلىٰ ٱلْقَمَرِ جِدًّا", "إِلَى اَلْقَمَرِ جِداًّ", "إِلَى الْقَـمَرِ جِدّاً", "إِلَى القَمَرِ جدًّا"],
+)
+def test_any_usual_way_of_typing_marks_gives_the_same_phones(typed):
+    assert heard(typed) == "ʔila lqamari dʒiddaː"
+
+
+@pytest.mark.parametrize(
+    ("word", "stressed"),
+    [
+        ("كِتَابٌ", "kitˈaːb"),
+        ("كَتَبْتُ", "katˈabt"),
+        ("كَاتِبٌ", "kˈaːtib"),
+        ("مَدْرَسَةٌ", "mˈadrasa"),
+        ("مُعَلِّمٌ", "muʕˈallim"),
+        ("يَكْتُبُهَا", "jaktˈubuhaː"),
+        ("كَتَبُوا", "kˈatabuː"),
+        ("الْبَلَدُ", "ʔalbˈalad"),
+        ("وَلِلْفَتَى", "walilfˈataː"),
+        ("اشْتَرَى", "ʔiʃtˈaraː"),
+        ("وَقَدْ", "waqˈad"),
+        ("مِنْ", "mˈin"),
+    ],
+)
+def test_stress(word, stressed):
+    assert Phonemizer("ipa", stress=True)(word).replace(" ", "") == stressed
+
+
+def test_options_for_voices():
+    assert (
+        Phonemizer(stress=True, emphasis=True)("طَالِبٌ مَرِيضٌ") == "tx aax1 l i b u n _ m a r iix1 dx"
+    )
+    assert Phonemizer(punctuation=True)("نَعَمْ، «الْآنَ»؟") == "n a ayn a m _ , _ gs a l gs aa n _ ?"
+    assert [Phonemizer("ipa", jeem=j)("جِدًّا")[:2] for j in ("j", "zh", "g")] == ["dʒ", "ʒ ", "ɡ "]
+
+
+def test_words_are_traced_to_the_input_through_number_expansion():
+    line = "\u200f«قال» د. أحمد:  ٢٥ ﻛﺘﺎﺑﺎ و قلم <UNK> BBC"
+    words = ipa.words(line)
+    assert [line[word.start : word.end] for word in words] == [
+        "قال",
+        "د.",
+        "أحمد",
+        "٢٥",
+        "٢٥",
+        "ﻛﺘﺎﺑﺎ",
+        "و قلم",
+        "BBC",
+    ]
+    assert " _ ".join(" ".join(word.phones) for word in words) == ipa(line)
+
+
+@given(strategies.line)
+def test_traced_words_are_in_order_and_give_the_line_s_phones(line):
+    words = ipa.words(line)
+    assert " _ ".join(" ".join(word.phones) for word in words) == ipa(line)
+    assert all(0 <= word.start < word.end <= len(line) for word in words)
+    assert [word.start for word in words] == sorted(word.start for word in words)
+
+
+def test_the_word_list_overrides_a_guess(write):
+    notes = []
+    listed = Phonemizer(words=write("words.txt", "iPhone\tآيْ فُون\nجوجل\tجُوجِلْ\n"))
+    assert listed.process(["IPHONE وجوجل"], notes) == ["gs aa y f uu n _ w a j uu j i l"]
+    assert notes == []
 
 
 def test_output_has_one_phone_a_token_and_marks_word_boundaries():
@@ -103,8 +188,6 @@ words = st.lists(
 
 @given(st.lists(words, min_size=20, max_size=20))
 def test_any_marked_word_has_declared_phones_in_any_context(batch):
-    for word in batch:
-        for start in Start:
-            for end in End:
-                phones = in_context(word, start, end)
-                assert phones and set(phones) <= set(IPA)
+    for said in say(map(str, batch)).values():
+        for phones in said[:5]:
+            assert phones and set(phones) <= {*NAMES["ascii"], ONSET, STEM_START}

@@ -1,79 +1,35 @@
-import json
 import random
 from collections import Counter
 
 import numpy as np
 import pytest
 import torch
-from conftest import snapshot
+from conftest import lines_of, nfc, snapshot
 
 from asr_textprep import TextprepError, errors
 from asr_textprep.corpus.folders import output_folder
-from asr_textprep.diacritize import Diacritizer, train_diacritizer
-from asr_textprep.diacritize.convention import LABELS
-from asr_textprep.diacritize.runtime import DIACRITIZER, Encoded, Runtime
-from asr_textprep.diacritize.symbols import symbol_ids
-from asr_textprep.diacritize.training import batches, loop
-from asr_textprep.diacritize.training.analyser import Analyser
-from asr_textprep.diacritize.training.export import export
-from asr_textprep.diacritize.training.labels import Labeller, without_helping_vowels
-from asr_textprep.diacritize.training.network import Network, Shape
+from asr_textprep.diacritize import Diacritizer, train_diacritizer, train_teacher
+from asr_textprep.diacritize.analyser import Analyser
+from asr_textprep.diacritize.bilstm.runtime import DIACRITIZER, Encoded, Runtime
+from asr_textprep.diacritize.bilstm.symbols import symbol_ids
+from asr_textprep.diacritize.bilstm.training import loop, text
+from asr_textprep.diacritize.bilstm.training.export import export
+from asr_textprep.diacritize.bilstm.training.labels import Labeller
+from asr_textprep.diacritize.bilstm.training.network import Network, Shape
+from asr_textprep.diacritize.convention import LABELS, without_helping_vowels
 from asr_textprep.prepare import prepare
 from asr_textprep.script.buckwalter import to_buckwalter
 from asr_textprep.script.clitics import SPLITS, Article, Split
-from asr_textprep.script.letters import strip_marks
+from asr_textprep.script.letters import LETTERS, strip_marks
 from asr_textprep.script.words import parse_word
 
 SENTENCES = ["كَتَبَ الْوَلَدُ دَرْسًا", "هَذِهِ كُتُبٌ جَدِيدَةٌ", "وَالشَّمْسُ فِي السَّمَاءِ"]
-DATABASE = """###DEFINES###
-DEFINE diac diac:*open*
-###DEFAULTS###
-###ORDER###
-ORDER diac
-###TOKENIZATIONS###
-###STEMBACKOFF###
-###PREFIXES###
-\tP0\t
-و\tP0\tdiac:وَ
-لل\tPAl\tdiac:لِل
-###SUFFIXES###
-\tS0\t
-\tCase\tdiac:ُ cas:n
-\tCase\tdiac:ِ cas:g
-\tPast\tdiac:َ
-###STEMS###
-كتب\tV\tdiac:كَتَب lex:x_1 pos:verb pos_lex_logprob:-3
-كتب\tN\tdiac:كُتُب lex:x_1 pos:noun pos_lex_logprob:-3.5
-شمس\tN\tdiac:شَمْس lex:x_1 pos:noun pos_lex_logprob:-4
-امل\tN\tdiac:أَمَل lex:x_1 pos:noun pos_lex_logprob:-4
-###TABLE AB###
-P0 V
-P0 N
-PAl N
-###TABLE BC###
-V Past
-N S0
-N Case
-###TABLE AC###
-P0 S0
-P0 Case
-P0 Past
-PAl Case
-"""
-
-
-@pytest.fixture
-def database(write, monkeypatch):
-    # Without a catalogue of its data, camel-tools downloads one when it is imported.
-    catalogue = write("camel/catalogue.json", '{"version": "1", "packages": {}, "components": {}}')
-    monkeypatch.setenv("CAMELTOOLS_DATA", str(catalogue.parent))
-    return write("tiny.db", DATABASE)
 
 
 @pytest.fixture
 def corpus(write, monkeypatch):
     """A few sentences, and rounds short enough to have several."""
-    for module in (batches, loop):
+    for module in (text, loop):
         monkeypatch.setattr(module, "STEPS_PER_ROUND", 10)
     return write("vowelized.txt", "\n".join(SENTENCES * 4))
 
@@ -92,7 +48,7 @@ def test_a_letter_left_bare_teaches_nothing():
     label = Labeller(None, Counter())
     assert allowed_marks(label(parse_word("كتب"))) == set()
     assert allowed_marks(label(parse_word("قَلَم"))) == {"a a ?"}
-    assert allowed_marks(label(parse_word("جداً"))) == {"? F/~F ?"}
+    assert allowed_marks(label(parse_word("جداً"))) == {"? F/~F 0"}
     assert allowed_marks(label(parse_word("فِي"))) == {"i 0"}
 
 
@@ -154,15 +110,43 @@ def test_a_trained_model_vowelizes_its_text_and_serves_prepare(corpus, tmp_path,
     expected = [" ".join(map(str, map(parse_word, line.split()))) for line in SENTENCES]
     assert [diacritize(strip_marks(line)) for line in SENTENCES] == expected
     assert sorted(path.name for path in tmp_path.iterdir()) == ["model", "vowelized.txt"]
-    # It has learnt no splits, so those come from the bundled model.
     prepare(write("text", "a والشمس في السماء"), tmp_path / "out", model=tmp_path / "model")
     assert (tmp_path / "out" / "text.d2").read_text("utf-8") == "a و+ الشمس في السماء\n"
+
+
+def test_fine_tuning_learns_a_new_word_and_keeps_the_rest(write, tmp_path):
+    line, other = "زَارَ زُرْبُلْطُ الْمَدِينَةَ", "ذهب الولد إلى المدرسة"
+    assert nfc(Diacritizer()(strip_marks(line))) != nfc(line)
+    train_diacritizer([write("own.txt", line)], tmp_path / "model", fine_tune=True, steps=25)
+    tuned = Diacritizer(tmp_path / "model")
+    assert nfc(tuned(strip_marks(line))) == nfc(line)
+    assert tuned(other).split()[1:3] == Diacritizer()(other).split()[1:3]
+
+
+def test_the_teacher_vowelizes_sentences_and_reuses_its_states(corpus, database, write, tmp_path):
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *LETTERS, *(f"##{letter}" for letter in LETTERS)]
+    BertTokenizer({piece: i for i, piece in enumerate(pieces)}).save_pretrained(tmp_path / "bert")
+    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 1}
+    BertModel(BertConfig(vocab_size=len(pieces), intermediate_size=16, **sizes)).save_pretrained(
+        tmp_path / "bert"
+    )
+    sentence = "ذهب الولد إلى المدرسة في الصباح ثم عاد إلى البيت ."
+    bare = write("bare.txt", f"عنوان قصير\n{sentence} {sentence}")
+    options = {"label": bare, "encoder": str(tmp_path / "bert"), "steps": 5, "morph_db": database}
+    for encodes in (True, False):
+        said = []
+        train_teacher([corpus], tmp_path / "taught.txt", report=said.append, **options)
+        assert any("encoded" in message for message in said) == encodes
+        (taught,) = lines_of(tmp_path / "taught.txt")
+        assert strip_marks(taught) == sentence
+        assert nfc("الْوَلَدُ إِلَى الْمَدْرَسَةِ") in nfc(taught)
 
 
 def test_an_interrupted_run_resumes_to_the_same_bytes(corpus, database, tmp_path):
     options = {"steps": 25, "morph_db": database}
     train_diacritizer([corpus], tmp_path / "whole", **options)
-    assert json.loads((tmp_path / "whole" / "manifest.json").read_bytes())["splits"]
 
     def interrupt(message):
         if message.startswith("step 10 "):

@@ -1,61 +1,97 @@
 """The search for the likeliest words."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
+from itertools import accumulate, islice, pairwise
 
 from asr_textprep.backmap.groups import Group, groups
 from asr_textprep.backmap.tuples import BACKMAPPER, TupleModel
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.folders import ModelHandle
-from asr_textprep.corpus.notes import Event, Note
-from asr_textprep.ngram.search import Lattices, search
+from asr_textprep.corpus.formats.record import Record
+from asr_textprep.corpus.notes import Event, Note, Notes
+from asr_textprep.corpus.records import Corpus
+from asr_textprep.errors import TextprepError
+from asr_textprep.ngram import Lattices, best_choices
 from asr_textprep.ngram.text import UNKNOWN_ID
+from asr_textprep.script.clitics import attach
+from asr_textprep.script.letters import ARTICLE, strip_marks
 
 _UNSEEN = (UNKNOWN_ID,)
+# A spelling's own frequency counts besides, so that one slip in the training text does not recur.
+_PRIOR_WEIGHT = 3.0
+_RANKED_ID = re.compile(r"(.+)-[1-9][0-9]*")
 
 
-def _by_rule(group: Group, index: int, notes: list[Note]) -> str:
-    if group.stem:
-        notes.append(Note(index, Event.UNSEEN_TUPLE, group.morphemes))
-    elif group.clitics:
+def _by_rule(model: TupleModel, group: Group, index: int, notes: list[Note]) -> str:
+    if not group.stem and group.clitics:
         notes.append(Note(index, Event.STRANDED, group.morphemes.strip()))
-    return group.joined
+    if not group.stem or strip_marks(group.joined) != group.joined:
+        return group.joined
+    notes.append(Note(index, Event.UNSEEN_TUPLE, group.morphemes))
+    clitics = [clitic for clitic in group.clitics if clitic != ARTICLE]
+    if stem := model.known_stem(ARTICLE * (ARTICLE in group.clitics) + group.stem):
+        return attach(clitics, stem)
+    notes.append(Note(index, Event.UNSEEN_WORD, group.morphemes))
+    return model.in_habit(group.joined)
 
 
 class Backmapper(Filter):
     """Joins morphemes into words, in the spelling of the text that `model` was trained on.
 
-    Without a model, the bundled one gives standard spelling.
+    Without a model, the bundled one gives standard spelling. With `merge_nbest`, `files` takes ids
+    to end in a rank, as in ``utt-1``, and drops a hypothesis that has become an earlier one.
     """
 
-    def __init__(self, model: PathLike | None = None) -> None:
+    def __init__(self, model: PathLike | None = None, *, merge_nbest: bool = False) -> None:
         self._model = ModelHandle(TupleModel, BACKMAPPER, model)
+        self.merge_nbest = merge_nbest
 
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
         model = self._model.get()
         grouped = [list(groups(line)) for line in lines]
-        lattices = [
-            [model.candidates.get(group.morphemes, _UNSEEN) for group in line] for line in grouped
+        slots = [
+            model.candidates.get(g.joined, _UNSEEN) if g.stem else _UNSEEN
+            for line in grouped
+            for g in line
         ]
-        paths = [[slot[0] for slot in lattice] for lattice in lattices]
-        open_ = [i for i, lattice in enumerate(lattices) if sum(map(len, lattice)) > len(lattice)]
-        slots = [slot for i in open_ for slot in lattices[i]]
-        found = search(model.ngrams, Lattices.of(slots, [len(lattices[i]) for i in open_]))
-        choices = iter(found.choices[0].tolist())
-        for i in open_:
-            paths[i] = [slot[next(choices)] for slot in lattices[i]]
+        lattices = Lattices.of(slots, list(map(len, grouped)))
+        bonuses = _PRIOR_WEIGHT * model.priors[lattices.arcs]
+        places = best_choices(model.ngrams, lattices._replace(bonuses=bonuses)).tolist()
+        chosen = (slot[place] for slot, place in zip(slots, places, strict=True))
         return [
             " ".join(
                 [
                     group.before
-                    + (
-                        _by_rule(group, index, notes)
-                        if chosen == UNKNOWN_ID
-                        else model.word(chosen)
-                    )
+                    + (model.words[i] if i != UNKNOWN_ID else _by_rule(model, group, index, notes))
                     + group.after
-                    for group, chosen in zip(line, path, strict=True)
+                    for group, i in zip(line, islice(chosen, len(line)), strict=True)
                 ]
             )
-            for index, (line, path) in enumerate(zip(grouped, paths, strict=True))
+            for index, line in enumerate(grouped)
         ]
+
+    def sources(self, line: str, result: str) -> Sequence[tuple[str, range]]:
+        bounds = pairwise(accumulate((group.tokens for group in groups(line)), initial=0))
+        return [(word, range(*span)) for word, span in zip(result.split(), bounds, strict=True)]
+
+    def select(self, notes: Notes) -> Callable[[Corpus, Record, str], bool]:
+        seen: set[tuple[str, str]] = set()
+
+        def is_new(corpus: Corpus, record: Record, result: str) -> bool:
+            if not self.merge_nbest or record.is_markup or not (record.id or record.text.strip()):
+                return True
+            ranked = _RANKED_ID.fullmatch(record.id)
+            if not ranked or corpus.format == "ctm":
+                raise TextprepError(
+                    f"{corpus.name}:{record.line}: --merge-nbest needs ids that end in a rank, "
+                    "such as utt-1. Check --format."
+                )
+            if (ranked[1], result) in seen:
+                notes.add([Note(0, Event.MERGED, record.id)], corpus.name, [record.line])
+                return False
+            seen.add((ranked[1], result))
+            return True
+
+        return is_new

@@ -4,7 +4,13 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import get_args
 
-from asr_textprep.backmap.tuples import BACKMAPPER, DEFAULT_ORDER, tuples_of, write_tuple_model
+from asr_textprep.backmap.tuples import (
+    BACKMAPPER,
+    DEFAULT_ORDER,
+    DEFAULT_PRUNE,
+    tuples_of,
+    write_tuple_model,
+)
 from asr_textprep.corpus.checks import checked_chunks
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import as_corpora, map_chunks
@@ -12,15 +18,17 @@ from asr_textprep.corpus.folders import output_folder
 from asr_textprep.corpus.notes import Note, Notes
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.decompose.schemes import Scheme
-from asr_textprep.diacritize.reader import Reader
-from asr_textprep.diacritize.transcripts import read_transcripts
+from asr_textprep.decompose.splitter import Splitter
+from asr_textprep.decompose.transcripts import Transcriber
 from asr_textprep.errors import check_choice
 from asr_textprep.ngram.estimate import check_settings
 from asr_textprep.ngram.text import NumberedText
 
 
-def _align(scheme: Scheme, lines: Sequence[str], notes: list[Note]) -> list[list[str]]:
-    return [tuples_of(line, scheme) for line in read_transcripts(Reader(), lines, notes) if line]
+def _align(
+    transcribe: Transcriber, scheme: Scheme, lines: Sequence[str], notes: list[Note]
+) -> list[list[str]]:
+    return [tuples_of(line, scheme) for line in transcribe(lines, notes) if line.words]
 
 
 def train_backmapper(
@@ -29,7 +37,7 @@ def train_backmapper(
     *,
     scheme: Scheme = "d2",
     order: int = DEFAULT_ORDER,
-    prune: int = 0,
+    prune: int = DEFAULT_PRUNE,
     jobs: int = 1,
     progress: Progress = no_progress,
 ) -> Notes:
@@ -42,10 +50,9 @@ def train_backmapper(
     corpora, notes, tuples = as_corpora(sources), Notes(), NumberedText()
     with output_folder(output, BACKMAPPER, [corpus.path for corpus in corpora]) as draft:
         for corpus in corpora:
-            chunks = checked_chunks(corpus)
-            for _, lines in map_chunks(
-                partial(_align, scheme), corpus, chunks, notes, jobs, progress
-            ):
+            chunks = checked_chunks(corpus, whole_words=True)
+            align = partial(_align, Transcriber(corpus.tags, Splitter(), None), scheme)
+            for _, lines in map_chunks(align, corpus, chunks, notes, jobs, progress):
                 tuples.extend(lines)
         write_tuple_model(draft, tuples, scheme, order, prune)
         draft.details["inputs"] = [corpus.describe() for corpus in corpora]

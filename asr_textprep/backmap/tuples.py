@@ -1,47 +1,83 @@
 """The bilingual model of Diehl et al.: n-grams over (morphemes, word) tuples."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
+import numpy as np
+
 from asr_textprep.corpus.folders import Draft, Kind, open_model
-from asr_textprep.decompose.schemes import Scheme, decomposed
-from asr_textprep.diacritize.transcripts import Token
+from asr_textprep.decompose.schemes import Scheme
+from asr_textprep.decompose.transcripts import Utterance
 from asr_textprep.ngram import estimate, read_binary, write_binary
-from asr_textprep.ngram.text import SPECIAL_WORDS, UNKNOWN_ID, NumberedText
+from asr_textprep.ngram.text import SPECIAL_WORDS, UNKNOWN, NumberedText
+from asr_textprep.script.clitics import attach
+from asr_textprep.script.letters import BEH, FOLDINGS, WAW, bare_alefs
+from asr_textprep.script.markers import MARKER
 
 BACKMAPPER = Kind("backmapper", 1)
 DEFAULT_ORDER = 3
-_FILE = "tuples.npz"
+# A slip of spelling says little about its neighbours unless it recurs beside them.
+DEFAULT_PRUNE = 2
+_FILE, _COUNTS = "tuples.npz", "counts.npz"
 _BETWEEN = "\t"
+# How a corpus can be spelled throughout. Words that it lacks are then spelled in the same way.
+_HABITS: dict[str, Callable[[str], str]] = {"standard": str, "bare alefs": bare_alefs, **FOLDINGS}
 
 
-def tuples_of(tokens: Iterable[Token], scheme: Scheme) -> list[str]:
+def tuples_of(utterance: Utterance, scheme: Scheme) -> list[str]:
     """Each word paired with its morphemes. Tags and foreign words need no mapping."""
-    return [
-        decomposed(token, scheme) + _BETWEEN + token.text
-        if token.reading
-        else SPECIAL_WORDS[UNKNOWN_ID]
-        for token in tokens
+    rows = zip(utterance.morphemes(scheme), utterance.words, utterance.parses, strict=True)
+    return [morphemes + _BETWEEN + word if parse else UNKNOWN for morphemes, word, parse in rows]
+
+
+def _habit(pairs: Iterable[str]) -> str:
+    """The way of spelling that fits the most distinct words of a corpus."""
+    stems = [
+        (pair.split(_BETWEEN)[0].rpartition(" ")[2], pair) for pair in pairs if _BETWEEN in pair
     ]
+    return max(
+        _HABITS, key=lambda name: sum(pair.endswith(_HABITS[name](stem)) for stem, pair in stems)
+    )
 
 
 def write_tuple_model(
-    draft: Draft, tuples: NumberedText, scheme: Scheme, order: int, prune: int = 0
+    draft: Draft,
+    tuples: NumberedText,
+    scheme: Scheme,
+    order: int = DEFAULT_ORDER,
+    prune: int = 0,
 ) -> None:
     model = estimate(tuples.words, tuples.tokens, order, prune=prune)
     write_binary(model, draft.path / _FILE, compress=True)
+    counts = np.bincount(tuples.tokens, minlength=len(model.words)).astype(np.int32)
+    np.savez_compressed(draft.path / _COUNTS, counts=counts)
     draft.details["settings"] = {"scheme": scheme, "order": order, "prune": prune}
+    draft.details["habit"] = _habit(model.words)
 
 
 class TupleModel:
-    """The n-gram model, and for each group of morphemes the tuples that it can stand for."""
+    """The n-gram model, and the tuples that each group of morphemes can stand for.
+
+    A group is looked up by its morphemes joined, so a model reads the output of any scheme.
+    """
 
     def __init__(self, folder: Path) -> None:
-        open_model(folder, BACKMAPPER, [_FILE])
+        manifest = open_model(folder, BACKMAPPER, [_FILE, _COUNTS])
+        self.in_habit = _HABITS.get(manifest.get("habit", ""), str)
         self.ngrams = read_binary(folder / _FILE)
+        with np.load(folder / _COUNTS) as saved:
+            self.priors = np.log10(np.maximum(saved["counts"], 1))
+        self.words = list(SPECIAL_WORDS)
         self.candidates: dict[str, list[int]] = {}
-        for i, pair in enumerate(self.ngrams.words[len(SPECIAL_WORDS) :], len(SPECIAL_WORDS)):
-            self.candidates.setdefault(pair[: pair.index(_BETWEEN)], []).append(i)
+        for pair in self.ngrams.words[len(SPECIAL_WORDS) :]:
+            key, word = pair.split(_BETWEEN)
+            if MARKER in key:
+                *clitics, stem = key.split(f"{MARKER} ")
+                key = attach(clitics, stem)
+            self.candidates.setdefault(key, []).append(len(self.words))
+            self.words.append(word)
 
-    def word(self, tuple_id: int) -> str:
-        return self.ngrams.words[tuple_id].partition(_BETWEEN)[2]
+    def known_stem(self, stem: str) -> str | None:
+        """The corpus's usual spelling of a stem, if it has the stem alone or behind w or b."""
+        ids = [i for clitic in ("", WAW, BEH) for i in self.candidates.get(clitic + stem, ())]
+        return self.words[max(ids, key=lambda i: self.priors[i])][-len(stem) :] if ids else None

@@ -9,24 +9,28 @@ from asr_textprep.cli.options import (
     add_diacritizer,
     add_order,
     add_output,
+    add_scheme,
+    named,
     open_corpora,
+    word_list,
 )
 from asr_textprep.corpus.records import Corpus
+
+_SHARED = ("max_variants", "min_probability", "min_count", "model", "jobs")
 
 
 def _prepare(arguments: Namespace) -> None:
     from asr_textprep.prepare import prepare
 
     (corpus,) = open_corpora([arguments.corpus], arguments)
-    extra = [Corpus(path, buckwalter=arguments.buckwalter) for path in arguments.lm_text]
+    extra = [Corpus(path, **named(arguments, "buckwalter", "tags")) for path in arguments.lm_text]
     with progress_bar() as progress:
         summary = prepare(
             corpus,
             arguments.output,
             lm_text=extra,
-            order=arguments.order,
-            model=arguments.model,
-            jobs=arguments.jobs,
+            **named(arguments, "order", *_SHARED),
+            words=word_list(arguments),
             progress=progress,
         )
     for path, lines, words in summary.inputs:
@@ -52,10 +56,8 @@ def _lexicon(arguments: Namespace) -> None:
         built = build_lexicon(
             corpus,
             arguments.output,
-            units=arguments.units,
-            export=arguments.export,
-            model=arguments.model,
-            jobs=arguments.jobs,
+            **named(arguments, "units", "export", "scheme", "extend", *_SHARED),
+            words=word_list(arguments),
             progress=progress,
         )
     words = len({entry.word for entry in built.entries})
@@ -67,6 +69,27 @@ def _add_corpus(parser: ArgumentParser) -> None:
     parser.add_argument("corpus", metavar="CORPUS", help="a Kaldi text file, or plain text")
     add_output(parser)
     add_diacritizer(parser)
+    parser.add_argument(
+        "--max-variants",
+        metavar="N",
+        type=int,
+        default=12,
+        help="the most pronunciations for a word (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--min-probability",
+        metavar="P",
+        type=float,
+        default=0.001,
+        help="of a pronunciation, where a word's likeliest has 1 (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--min-count",
+        metavar="C",
+        type=float,
+        default=0.005,
+        help="how often a pronunciation must be expected in the text (default: %(default)s)",
+    )
 
 
 def add_commands(commands: Commands) -> None:
@@ -93,17 +116,25 @@ def add_commands(commands: Commands) -> None:
         commands,
         "lexicon",
         _lexicon,
-        "write a pronunciation lexicon of a corpus's words",
+        "write a pronunciation lexicon of a corpus's words, or of a word list",
         "lexicon data/train/text -o data/local/dict",
-        "lexicon news.txt --units grapheme -o dict",
+        "lexicon news.txt --units vowelized --scheme d2 -o dict",
+        "lexicon new-words.txt --extend lexicon.txt --export mfa -o dict",
     )
     _add_corpus(parser)
     parser.add_argument(
         "--units",
-        choices=["phoneme", "grapheme"],
+        choices=["phoneme", "grapheme", "vowelized"],
         default="phoneme",
-        help="phones (default), or one unit for each letter",
+        help="phones (default), a unit for each letter, or those and the three short vowels",
     )
     parser.add_argument(
-        "--export", choices=["kaldi"], default="kaldi", help="the toolkit to write for"
+        "--export",
+        choices=["kaldi", "k2", "mfa", "htk", "sphinx", "flashlight"],
+        default="kaldi",
+        help="the toolkit to write for (default: kaldi)",
+    )
+    add_scheme(parser, default=None)
+    parser.add_argument(
+        "--extend", metavar="LEXICON", help="keep this lexicon's entries, and add the new words"
     )

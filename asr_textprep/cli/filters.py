@@ -10,8 +10,12 @@ from asr_textprep.cli.options import (
     Commands,
     add_command,
     add_diacritizer,
+    add_morph_db,
     add_scheme,
+    add_stream_output,
+    named,
     open_corpora,
+    word_list,
 )
 from asr_textprep.corpus.files import STANDARD_STREAM
 from asr_textprep.corpus.filters import Filter
@@ -20,31 +24,45 @@ from asr_textprep.corpus.filters import Filter
 def _normalizer(arguments: Namespace) -> Filter:
     from asr_textprep.normalize import Normalizer
 
-    return Normalizer(arguments.preset)
+    return Normalizer(arguments.preset, tags=arguments.tags)
 
 
 def _diacritizer(arguments: Namespace) -> Filter:
     from asr_textprep.diacritize import Diacritizer
 
-    return Diacritizer(arguments.model, restore_spelling=arguments.restore_spelling)
+    return Diacritizer(
+        arguments.model,
+        engine=arguments.engine,
+        restore_spelling=arguments.restore_spelling,
+        words=word_list(arguments),
+        endings=arguments.endings,
+    )
 
 
 def _phonemizer(arguments: Namespace) -> Filter:
     from asr_textprep.pronounce import Phonemizer
 
-    return Phonemizer(arguments.alphabet, model=arguments.model)
+    return Phonemizer(
+        arguments.alphabet,
+        **named(arguments, "model", "tags", "stress", "emphasis", "punctuation", "jeem"),
+        words=word_list(arguments),
+    )
 
 
 def _decomposer(arguments: Namespace) -> Filter:
     from asr_textprep.decompose import Decomposer
 
-    return Decomposer(arguments.scheme)
+    return Decomposer(
+        arguments.scheme,
+        **named(arguments, "vowelized", "model", "splitter", "morph_db"),
+        words=word_list(arguments),
+    )
 
 
 def _backmapper(arguments: Namespace) -> Filter:
     from asr_textprep.backmap import Backmapper
 
-    return Backmapper(arguments.model)
+    return Backmapper(arguments.model, merge_nbest=arguments.merge_nbest)
 
 
 def _run(make: Callable[[Namespace], Filter], arguments: Namespace) -> None:
@@ -63,9 +81,7 @@ def _add_filter(
 ) -> ArgumentParser:
     parser = add_command(commands, name, partial(_run, make), *help_)
     parser.add_argument("files", metavar="FILE", nargs="*", help="default: standard input")
-    parser.add_argument(
-        "-o", "--output", metavar="FILE", default=STANDARD_STREAM, help="default: standard output"
-    )
+    add_stream_output(parser)
     return parser
 
 
@@ -80,10 +96,10 @@ def add_commands(commands: Commands) -> None:
     )
     parser.add_argument(
         "--preset",
-        choices=["asr", "tts", "fold"],
+        choices=["asr", "tts", "fold", "mgb2", "mgb3"],
         default="asr",
         help="asr (default) drops punctuation and tts keeps it; "
-        "fold also drops marks, bares every alef and undots a final yeh",
+        "fold, mgb2 and mgb3 also drop marks and merge letters that writers confuse",
     )
 
     parser = _add_filter(
@@ -99,6 +115,17 @@ def add_commands(commands: Commands) -> None:
         "--restore-spelling",
         action="store_true",
         help="also correct hamza, final yeh and teh marbuta",
+    )
+    parser.add_argument(
+        "--engine",
+        choices=["bilstm", "layered"],
+        help="default: that of the --model; layered needs a folder from 'train layered'",
+    )
+    parser.add_argument(
+        "--endings",
+        choices=["full", "pausal", "none"],
+        default="full",
+        help="full (default); pausal drops them before a pause; none leaves them all unmarked",
     )
 
     parser = _add_filter(
@@ -116,6 +143,18 @@ def add_commands(commands: Commands) -> None:
         default="ascii",
         help="ascii (default) has the phones of the lexicons",
     )
+    voices = parser.add_argument_group("for voices")
+    voices.add_argument("--stress", action="store_true", help="mark each word's stressed vowel")
+    voices.add_argument(
+        "--emphasis", action="store_true", help="give vowels beside an emphatic their own phones"
+    )
+    voices.add_argument("--punctuation", action="store_true", help="keep , . ? ! : ; as tokens")
+    voices.add_argument(
+        "--jeem",
+        choices=["j", "zh", "g"],
+        default="j",
+        help="the sound of that letter: as in jam (default), in vision, or in go",
+    )
 
     parser = _add_filter(
         commands,
@@ -126,6 +165,12 @@ def add_commands(commands: Commands) -> None:
         "decompose --scheme d2+al data/train/text",
     )
     add_scheme(parser)
+    parser.add_argument(
+        "--vowelized", action="store_true", help="give the morphemes the marks of 'diacritize'"
+    )
+    add_diacritizer(parser)
+    parser.add_argument("--splitter", metavar="DIR", help="a folder from 'train decomposer'")
+    add_morph_db(parser, "to take each word's candidates from")
 
     parser = _add_filter(
         commands,
@@ -134,9 +179,15 @@ def add_commands(commands: Commands) -> None:
         "join a recogniser's morphemes back into words",
         "backmap --model out/backmapper hypotheses.text",
         "backmap --format kaldi < one-best",
+        "backmap --model out/backmapper decode.ctm -o words.ctm",
     )
     parser.add_argument(
         "--model",
         metavar="DIR",
         help="from 'prepare' or 'train backmapper' (default: standard spelling)",
+    )
+    parser.add_argument(
+        "--merge-nbest",
+        action="store_true",
+        help="in an n-best list, with ids like utt-1, drop a hypothesis that equals a better one",
     )

@@ -5,23 +5,28 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from asr_textprep.corpus.notes import Notes
+from asr_textprep.corpus.notes import Event, Notes
 from asr_textprep.corpus.records import Progress, no_progress
 
 _LONGEST_TOKEN = 40
+_AS_RATES = (Event.UNSEEN_TUPLE, Event.UNSEEN_WORD)
+
+
+def printable(text: str) -> str:
+    """Control characters from a user's file are shown, not obeyed."""
+    return "".join(ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cf") else c for c in text)
 
 
 def say(message: str) -> None:
-    """Print one line. Control characters from a user's file are shown, not obeyed."""
-    shown = (ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cf") else c for c in message)
-    print("".join(shown), file=sys.stderr)
+    print(printable(message), file=sys.stderr)
 
 
 def say_notes(notes: Notes) -> None:
     for event in notes.events():
         file, line, token = notes.examples[event][0]
         shown = f" {token[:_LONGEST_TOKEN]}" if token else ""
-        say(f"{event}: {notes.counts[event]:,} (first at {file}:{line}{shown})")
+        rate = f", or {notes.counts[event] / notes.words:.2%}" if event in _AS_RATES else ""
+        say(f"{event}: {notes.counts[event]:,}{rate} (first at {file}:{line}{shown})")
     for warning in notes.warnings:
         say(f"warning: {warning}")
 

@@ -2,10 +2,13 @@
 
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter, _SubParsersAction
 from collections.abc import Callable
-from typing import TypeAlias, get_args
+from typing import Any, TypeAlias, get_args
 
+from asr_textprep.corpus.files import STANDARD_STREAM
+from asr_textprep.corpus.formats import Format
 from asr_textprep.corpus.parallel import usable_cores
-from asr_textprep.corpus.records import Corpus, Format
+from asr_textprep.corpus.records import Corpus
+from asr_textprep.script.buckwalter import Variant
 
 Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
 
@@ -27,13 +30,28 @@ def add_command(
     reading.add_argument(
         "--format",
         choices=get_args(Format),
-        help="kaldi: each line starts with an id (default for files named text or *.text)",
+        help="default: by the file's name; text and *.text are kaldi, with an id on each line",
     )
+    reading.add_argument("--column", metavar="NAME", help="the text's key in jsonl, csv and tsv")
     reading.add_argument(
         "--encoding", metavar="NAME", default="utf-8", help="of the input; output is always UTF-8"
     )
     reading.add_argument(
         "--buckwalter", action="store_true", help="read and write Buckwalter transliteration"
+    )
+    reading.add_argument(
+        "--buckwalter-variant",
+        dest="buckwalter",
+        choices=get_args(Variant),
+        help="the same, in this variant (default: classic)",
+    )
+    reading.add_argument(
+        "--tag",
+        metavar="TOKEN",
+        dest="tags",
+        action="append",
+        default=[],
+        help="a token to pass through, besides <UNK>, [noise] and the like; can be repeated",
     )
     reading.add_argument(
         "-j",
@@ -50,26 +68,53 @@ def add_output(parser: ArgumentParser, metavar: str = "DIR", what: str = "the fo
     parser.add_argument("-o", "--output", metavar=metavar, required=True, help=f"{what} to write")
 
 
+def add_stream_output(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", default=STANDARD_STREAM, help="default: standard output"
+    )
+
+
 def add_diacritizer(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", metavar="DIR", help="a folder from 'train diacritizer'")
+    parser.add_argument(
+        "--model", metavar="DIR", help="a folder from 'train diacritizer' or 'train layered'"
+    )
+    parser.add_argument(
+        "--words", metavar="FILE", help="names and other words whose marks are fixed, one a line"
+    )
 
 
-def add_scheme(parser: ArgumentParser) -> None:
+def add_morph_db(parser: ArgumentParser, purpose: str) -> None:
+    parser.add_argument(
+        "--morph-db", metavar="FILE", help=f"a camel-tools morphology database, {purpose}"
+    )
+
+
+def add_scheme(parser: ArgumentParser, default: str | None = "d2") -> None:
     parser.add_argument(
         "--scheme",
         choices=["d2", "d2+al", "d2+rejoin", "d2+s"],
-        default="d2",
-        help="d2 (default) splits off w, f, b, k and l; +al also the article before a moon "
-        "letter; +s also the future's s; +rejoin only corrects the spelling",
+        default=default,
+        help="d2 splits off w, f, b, k and l; +al also the article before a moon "
+        "letter; +s also the future's s; +rejoin only corrects the spelling "
+        f"(default: {default or 'whole words, as written'})",
     )
 
 
-def add_order(parser: ArgumentParser, default: int) -> None:
+def add_order(parser: ArgumentParser, default: int, what: str = "of n-grams") -> None:
     parser.add_argument(
-        "--order", metavar="N", type=int, default=default, help=f"of n-grams (default: {default})"
+        "--order", metavar="N", type=int, default=default, help=f"{what} (default: {default})"
     )
+
+
+def named(arguments: Namespace, *names: str) -> dict[str, Any]:
+    """Options that have the same name in Python."""
+    return {name: getattr(arguments, name) for name in names}
 
 
 def open_corpora(paths: list[str], arguments: Namespace) -> list[Corpus]:
-    options = {name: getattr(arguments, name) for name in ("format", "encoding", "buckwalter")}
+    options = named(arguments, "format", "encoding", "column", "buckwalter", "tags")
     return [Corpus(path, **options) for path in paths]
+
+
+def word_list(arguments: Namespace) -> Corpus | None:
+    return Corpus(arguments.words, format="text") if arguments.words else None

@@ -5,15 +5,24 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
+from unicodedata import name
 
-from asr_textprep.cli.options import Commands, add_command, open_corpora
+from asr_textprep.cli.messages import printable, say_notes
+from asr_textprep.cli.options import Commands, add_command, add_stream_output, named, open_corpora
 
 if TYPE_CHECKING:
     from asr_textprep.lm import Perplexity
+    from asr_textprep.score.wer import Alignment, Errors
+
+_CONFUSIONS = 10
 
 
 def _show(arguments: Namespace, figures: dict[str, Any], lines: Iterable[str]) -> None:
-    print(json.dumps(figures, ensure_ascii=False) if arguments.json else "\n".join(lines))
+    print(
+        json.dumps(figures, ensure_ascii=False)
+        if arguments.json
+        else "\n".join(map(printable, lines))
+    )
 
 
 def perplexity_lines(result: "Perplexity") -> list[str]:
@@ -33,6 +42,179 @@ def _language_model(arguments: Namespace) -> None:
     _show(arguments, asdict(result) | rates, perplexity_lines(result))
 
 
+def _mark_name(marks: str) -> str:
+    return "+".join(name(mark).split()[-1].lower() for mark in marks) or "none"
+
+
+def _diacritics(arguments: Namespace) -> None:
+    from asr_textprep.score import score_diacritics
+
+    score = score_diacritics(*open_corpora([arguments.reference, arguments.hypothesis], arguments))
+    spoken = score.rates["spoken"]
+    spread = {
+        "last letter right": spoken.distribution(False),
+        "last letter wrong": spoken.distribution(True),
+    }
+    confusions = [
+        (_mark_name(right), _mark_name(found), "last" if is_last else "inner", count)
+        for (right, found, is_last), count in score.confusions.most_common(_CONFUSIONS)
+    ]
+    rates = {str(key): {"words": own.words} | own.figures for key, own in score.rates.items()}
+    lines = [
+        f"{score.rates['strict'].words:,} words, {score.unaligned:,} not in the hypothesis, "
+        f"{score.respelled:,} respelled",
+        "",
+        f"{'Convention':10}{'Words':>10}{'DER':>8}{'WER':>8}{'DER, stem':>11}{'WER, stem':>11}",
+        *(
+            "{:10}{:10,}{:8.2f}{:8.2f}{:11.2f}{:11.2f}".format(key, *row.values())
+            for key, row in rates.items()
+        ),
+        "",
+        f"{'Wrong words, %, spoken':24}{'One letter':>12}{'Two':>8}{'More':>8}",
+        *("{:24}{:12.1f}{:8.1f}{:8.1f}".format(key, *row) for key, row in spread.items()),
+        "",
+        f"{'Reference':18}{'Hypothesis':18}{'Letter':8}{'Count':>8}",
+        *("{:18}{:18}{:8}{:8,}".format(*row) for row in confusions),
+    ]
+    counts = {"unaligned": score.unaligned, "respelled": score.respelled}
+    _show(arguments, {**rates, **counts, "wrong_words": spread, "confusions": confusions}, lines)
+
+
+def _errors(errors: "Errors") -> str:
+    return (
+        f"WER {errors.wer:.2f}: {errors.substitutions:,} substitutions, {errors.deletions:,} "
+        f"deletions and {errors.insertions:,} insertions in {errors.words:,} words"
+    )
+
+
+def _interval(ends: tuple[float, float]) -> str:
+    return f"95% interval {ends[0]:.2f} to {ends[1]:.2f}"
+
+
+def _aligned(alignment: "Alignment") -> str:
+    """Errors are marked as git marks them in a diff by words."""
+    return " ".join(
+        right if right == found else f"[-{right}-]" * bool(right) + f"{{+{found}+}}" * bool(found)
+        for right, found in alignment
+    )
+
+
+def _word_errors(arguments: Namespace) -> None:
+    from asr_textprep.score import score_wer
+
+    *references, hypothesis = open_corpora([arguments.reference, *arguments.files], arguments)
+    versus = open_corpora([arguments.versus], arguments)[0] if arguments.versus else None
+    score = score_wer(
+        references, hypothesis, versus=versus, **named(arguments, "normalize", "present")
+    )
+    signature, lines, rows = f"[normalize: {score.normalization}]", [], []
+    for own in score.references:
+        shown = {
+            key: hypothesis.spell(_aligned(pairs))
+            for key, pairs in own.alignments.items()
+            if arguments.alignments
+        }
+        lines += [f"{key} {text}" for key, text in shown.items()]
+        lines += [
+            f"{own.name}: {own.utterances:,} utterances, {own.empty:,} of them empty and "
+            f"{own.missing:,} missing from the hypothesis; {own.extra:,} others not scored",
+            f"  {_errors(own.errors)} {signature}",
+            f"  {_interval(own.interval)}; CER {own.cer:.2f} {signature}",
+        ]
+        rows.append(
+            vars(own) | {"errors": own.errors._asdict(), "wer": own.errors.wer, "alignments": shown}
+        )
+    if score.combined:
+        mean = sum(own.errors.wer for own in score.references) / len(references)
+        lines += [
+            f"Mean WER {mean:.2f} {signature}",
+            f"Multi-reference {_errors(score.combined)} {signature}",
+        ]
+    if test := score.comparison:
+        lines.append(
+            f"WER less that of {arguments.versus}: {test.difference:+.2f}, "
+            f"{_interval(test.interval)}, p = {test.p_value:.4f} {signature}"
+        )
+    combined = score.combined and score.combined._asdict() | {"wer": score.combined.wer}
+    figures = {"references": rows, "combined": combined, "comparison": test and asdict(test)}
+    _show(arguments, {"normalize": score.normalization, **figures}, lines)
+
+
+def _coverage(arguments: Namespace) -> None:
+    from asr_textprep.score import score_oov
+
+    sizes = {"sizes": arguments.sizes} if arguments.sizes else {}
+    rows = score_oov(*open_corpora([arguments.train, arguments.test], arguments), **sizes)
+    lines = [
+        f"{rows[0].morphemes_per_word:.3f} morphemes per word",
+        f"{'Vocabulary':>10}{'OOV, %':>10}{'Normalised OOV, %':>20}",
+        *(f"{row.size:10,}{row.oov_rate:10.2f}{row.normalized_oov_rate:20.2f}" for row in rows),
+    ]
+    figures = [row._asdict() | {"normalized_oov_rate": row.normalized_oov_rate} for row in rows]
+    _show(arguments, {"vocabularies": figures}, lines)
+
+
+def _rover(arguments: Namespace) -> None:
+    from asr_textprep.score import rover
+
+    systems = open_corpora(arguments.files, arguments)
+    say_notes(rover(systems, arguments.output, **named(arguments, "alpha", "null_confidence")))
+
+
+def _add_rover(commands: Commands) -> None:
+    parser = add_command(
+        commands,
+        "rover",
+        _rover,
+        "combine several recognisers' words by voting",
+        "rover best.ctm second.ctm third.ctm -o combined.ctm",
+        "rover a.text b.text c.text",
+    )
+    parser.add_argument("files", metavar="SYSTEM", nargs="+", help="the best first: it wins ties")
+    add_stream_output(parser)
+    parser.add_argument(
+        "--alpha",
+        metavar="A",
+        type=float,
+        default=0.7,
+        help="the weight of the votes against CTM's confidences (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--null-confidence",
+        metavar="C",
+        type=float,
+        default=0.7,
+        help="the confidence of a vote for no word (default: %(default)s)",
+    )
+
+
+def _add_word_errors(measures: Commands) -> None:
+    parser = _add_score(
+        measures,
+        "wer",
+        _word_errors,
+        "word and character error rates, against one reference or several",
+        "score wer reference.text hypothesis.text",
+        "score wer ref1.text ref2.text hypothesis.text --normalize mgb3 --buckwalter",
+        "score wer reference.stm new.ctm --versus old.ctm",
+    )
+    parser.add_argument("reference", metavar="REFERENCE")
+    parser.add_argument(
+        "files", metavar="FILE", nargs="+", help="more references, and last the hypothesis"
+    )
+    parser.add_argument(
+        "--normalize",
+        choices=["none", "bare", "fold", "mgb2", "mgb3"],
+        default="bare",
+        help="bare (default) drops marks and punctuation; the last three also merge letters",
+    )
+    parser.add_argument("--versus", metavar="FILE", help="a second system, for a paired test")
+    parser.add_argument(
+        "--present", action="store_true", help="skip utterances that the hypothesis lacks"
+    )
+    parser.add_argument("--alignments", action="store_true", help="show each utterance's errors")
+
+
 def _add_score(measures: Commands, *command: Any) -> ArgumentParser:
     parser = add_command(measures, *command)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
@@ -42,6 +224,31 @@ def _add_score(measures: Commands, *command: Any) -> ArgumentParser:
 def add_commands(commands: Commands) -> None:
     score = commands.add_parser("score", help="measure errors, vocabulary coverage or perplexity")
     measures = score.add_subparsers(metavar="MEASURE", required=True)
+    _add_word_errors(measures)
+    _add_rover(commands)
+
+    parser = _add_score(
+        measures,
+        "diacritics",
+        _diacritics,
+        "letter and word error rates of the vowel marks",
+        "score diacritics reference.txt vowelized.txt",
+    )
+    parser.add_argument("reference", metavar="REFERENCE", help="a/b lists a word's alternatives")
+    parser.add_argument("hypothesis", metavar="HYPOTHESIS")
+
+    parser = _add_score(
+        measures,
+        "oov",
+        _coverage,
+        "the share of a text that is out of vocabulary, by vocabulary size",
+        "score oov out/lm/d2.txt test.d2.txt --sizes 20000 65000",
+    )
+    parser.add_argument("train", metavar="TRAIN", help="the text whose commonest tokens are known")
+    parser.add_argument("test", metavar="TEST", help="normalized or decomposed in the same way")
+    parser.add_argument(
+        "--sizes", metavar="N", type=int, nargs="+", help="default: 5,000 to 350,000"
+    )
 
     parser = _add_score(
         measures,

@@ -6,9 +6,11 @@ from asr_textprep.cli.messages import progress_bar, say, say_notes
 from asr_textprep.cli.options import (
     Commands,
     add_command,
+    add_morph_db,
     add_order,
     add_output,
     add_scheme,
+    named,
     open_corpora,
 )
 from asr_textprep.cli.scoring import perplexity_lines
@@ -20,6 +22,7 @@ def _diacritizer(arguments: Namespace) -> None:
     train_diacritizer(
         open_corpora(arguments.files, arguments),
         arguments.output,
+        fine_tune=arguments.fine_tune,
         weights=arguments.weights,
         steps=arguments.steps,
         morph_db=arguments.morph_db,
@@ -28,6 +31,48 @@ def _diacritizer(arguments: Namespace) -> None:
         report=say,
     )
     say(f"Wrote {arguments.output}, for 'diacritize --model'")
+
+
+def _teacher(arguments: Namespace) -> None:
+    from asr_textprep.diacritize import train_teacher
+
+    *corpora, bare = open_corpora([*arguments.files, arguments.label], arguments)
+    options = ("tokens", "source_tokens", "fine_tune", "weights", "steps", "morph_db", "encoder")
+    train_teacher(
+        corpora,
+        arguments.output,
+        label=bare,
+        **named(arguments, *options, "seed", "jobs"),
+        report=say,
+    )
+    say(f"Wrote {arguments.output}, for 'train diacritizer'")
+
+
+def _layered(arguments: Namespace) -> None:
+    from asr_textprep.diacritize import train_layered
+
+    with progress_bar() as progress:
+        notes = train_layered(
+            open_corpora(arguments.files, arguments),
+            arguments.output,
+            order=arguments.order,
+            morph_db=arguments.morph_db,
+            progress=progress,
+        )
+    say(f"Wrote {arguments.output}, for 'diacritize --engine layered --model'")
+    say_notes(notes)
+
+
+def _decomposer(arguments: Namespace) -> None:
+    from asr_textprep.decompose import train_decomposer
+
+    with progress_bar() as progress:
+        corpora, options = open_corpora(arguments.files, arguments), ("order", "prune", "jobs")
+        notes = train_decomposer(
+            corpora, arguments.output, **named(arguments, *options), progress=progress
+        )
+    say(f"Wrote {arguments.output}, for 'decompose --splitter'")
+    say_notes(notes)
 
 
 def _backmapper(arguments: Namespace) -> None:
@@ -71,14 +116,14 @@ def _language_model(arguments: Namespace) -> None:
     say_notes(model.notes)
 
 
-def _add_ngram_options(parser: ArgumentParser, order: int) -> None:
+def _add_ngram_options(parser: ArgumentParser, order: int, prune: int = 0) -> None:
     add_order(parser, order)
     parser.add_argument(
         "--prune",
         metavar="N",
         type=int,
-        default=0,
-        help="above order 1, leave out n-grams seen at most N times",
+        default=prune,
+        help="above order 1, leave out n-grams seen at most N times (default: %(default)s)",
     )
 
 
@@ -109,11 +154,36 @@ def _add_diacritizer_options(parser: ArgumentParser) -> None:
         "--steps", metavar="N", type=int, help="of 3,000 tokens each (default: four passes)"
     )
     parser.add_argument(
-        "--morph-db",
-        metavar="FILE",
-        help="a camel-tools morphology database, to learn from bare text too",
+        "--fine-tune",
+        metavar="DIR",
+        nargs="?",
+        const=True,
+        default=False,
+        help="start from the bundled model, or from this folder (default: from scratch)",
     )
+    add_morph_db(parser, "to learn from bare text too")
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="default: 0")
+
+
+def _add_teacher_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--label", metavar="FILE", required=True, help="the bare text to vowelize")
+    for option, default, meaning in (
+        ("--tokens", 1_000_000, "how much of it"),
+        ("--source-tokens", 200_000, "the most to read of each vowelized file"),
+        ("--steps", 250, "of 3,000 tokens each"),
+        ("--seed", 0, "for what is drawn at random"),
+    ):
+        described = f"{meaning} (default: {default:,})"
+        parser.add_argument(option, metavar="N", type=int, default=default, help=described)
+    _add_weights(parser, "each file's share of the training, in order (default: its size)")
+    parser.add_argument("--fine-tune", metavar="DIR", help="default: the bundled model")
+    parser.add_argument(
+        "--encoder",
+        metavar="NAME",
+        default="FacebookAI/xlm-roberta-base",
+        help="a Hugging Face model, or a folder that holds one (default: %(default)s)",
+    )
+    add_morph_db(parser, "whose readings the teacher prefers")
 
 
 def add_commands(commands: Commands) -> None:
@@ -130,6 +200,37 @@ def add_commands(commands: Commands) -> None:
     add_output(diacritizer)
     _add_diacritizer_options(diacritizer)
 
+    teacher = add_command(
+        models,
+        "teacher",
+        _teacher,
+        "vowelize bare text with a slow, more accurate network, to train on; needs 'teacher' extra",
+        "train teacher vowelized.txt --label bare.txt -o taught.txt",
+    )
+    add_output(teacher, "FILE", "the vowelized text")
+    _add_teacher_options(teacher)
+
+    layered = add_command(
+        models,
+        "layered",
+        _layered,
+        "build word, morpheme and character n-grams from fully vowelized text; needs no torch",
+        "train layered vowelized.txt -o my-layers",
+    )
+    add_output(layered)
+    add_order(layered, 2, "of the word layer; morphemes get 3 times that, and characters 4 times")
+    add_morph_db(layered, "for the analyses, in place of affixes learned from the text")
+
+    decomposer = add_command(
+        models,
+        "decomposer",
+        _decomposer,
+        "learn the stems of this word text, for 'decompose'; takes millions of words",
+        "train decomposer news.txt.gz --prune 2 -o my-splitter",
+    )
+    add_output(decomposer)
+    _add_ngram_options(decomposer, 3)
+
     backmapper = add_command(
         models,
         "backmapper",
@@ -139,7 +240,7 @@ def add_commands(commands: Commands) -> None:
     )
     add_output(backmapper)
     add_scheme(backmapper)
-    _add_ngram_options(backmapper, 3)
+    _add_ngram_options(backmapper, 3, 2)
 
     language_model = add_command(
         models,
@@ -153,5 +254,5 @@ def add_commands(commands: Commands) -> None:
     add_output(language_model, "FILE", "the ARPA file (.gz to compress it, .npz for binary)")
     _add_language_model_options(language_model)
 
-    for parser in (diacritizer, backmapper, language_model):
+    for parser in (diacritizer, teacher, layered, decomposer, backmapper, language_model):
         parser.add_argument("files", metavar="CORPUS", nargs="+", help="text files")

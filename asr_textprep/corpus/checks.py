@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from asr_textprep.corpus.records import Corpus, Record
+from asr_textprep.corpus.formats.record import Record
+from asr_textprep.corpus.records import Corpus
 from asr_textprep.errors import TextprepError
 from asr_textprep.script.buckwalter import looks_like_buckwalter
+from asr_textprep.script.markers import is_clitic
 from asr_textprep.script.words import WORD
 
 _LOOKS_LIKE_ID = re.compile(r"(?=[!-~]*[0-9])[!-~]{3,}(?=\s)")
@@ -16,11 +18,19 @@ def _is_buckwalter(records: Iterable[Record]) -> bool:
     return looks_like_buckwalter(" ".join(record.text[:1000] for record in records))
 
 
+def is_decomposed(lines: Iterable[str]) -> bool:
+    """Whether marked proclitics are as common as in D2 text, and not a stray plus or two."""
+    tokens = " ".join(lines).split()
+    return sum(map(is_clitic, tokens)) > 2 + 0.05 * len(tokens)
+
+
 def misreadings(corpus: Corpus, first: list[Record]) -> list[str]:
     """Warnings about a missing option, judged from the first records."""
     first = [record for record in first[:_SAMPLE] if record.text.strip()]
     warnings = []
-    ids = {match[0] for record in first if (match := _LOOKS_LIKE_ID.match(record.text))}
+    ids = {
+        match[0] for record in first if (match := _LOOKS_LIKE_ID.match(corpus.spell(record.text)))
+    }
     if corpus.format == "text" and len(ids) == len(first) > 1:
         warnings.append(
             f"{corpus.name} was read as plain text, but each line seems to start with an "
@@ -32,7 +42,7 @@ def misreadings(corpus: Corpus, first: list[Record]) -> list[str]:
 
 
 def checked_chunks(
-    corpus: Corpus, *, arabic: bool = True, unique_ids: bool = False
+    corpus: Corpus, *, arabic: bool = True, unique_ids: bool = False, whole_words: bool = False
 ) -> Iterator[list[Record]]:
     """The chunks of a corpus to learn from, which must hold words."""
     first_lines: dict[str, int] = {}
@@ -45,6 +55,11 @@ def checked_chunks(
                     f"{corpus.name}:{record.line}: the id {record.id} is also on line "
                     f"{first_lines[record.id]}. Give each utterance its own id."
                 )
+        if whole_words and not sample and is_decomposed(r.text for r in chunk[:_SAMPLE]):
+            raise TextprepError(
+                f"{corpus.name} has its proclitics split off already. Give the text in whole "
+                "words, as 'backmap' writes it."
+            )
         sample = sample or [record for record in chunk if record.text.strip()][:_SAMPLE]
         found = found or any(WORD.search(record.text) for record in chunk)
         yield chunk

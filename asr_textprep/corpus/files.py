@@ -58,13 +58,13 @@ def parents_of(path: Path) -> Iterator[None]:
 @contextmanager
 def output_file(output: PathLike) -> Iterator[IO[bytes]]:
     """A stream whose bytes replace `output` only if the block ends without an error."""
-    if str(output) == STANDARD_STREAM:
+    if str(output) in (STANDARD_STREAM, "/dev/stdout"):
         yield sys.stdout.buffer
         return
     path = Path(output)
     if path.is_dir():
         raise TextprepError(f"{output} is a folder. Give the name of a file to write.")
-    # A pipe or a device cannot be replaced, and /dev/stdout may stand for a log being added to.
+    # A pipe or a device cannot be replaced, and /dev/fd/3 may stand for a log being added to.
     if path.exists() and (not path.is_file() or str(path.parent) in _DESCRIPTOR_FOLDERS):
         with path.open("ab") as raw:
             yield raw

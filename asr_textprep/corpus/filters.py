@@ -7,10 +7,12 @@ from itertools import islice
 from typing import TypeVar
 
 from asr_textprep.corpus.checks import misreadings
-from asr_textprep.corpus.files import STANDARD_STREAM, PathLike, encode_lines, output_file
+from asr_textprep.corpus.files import STANDARD_STREAM, PathLike, output_file
+from asr_textprep.corpus.formats.ctm import TimedWords
+from asr_textprep.corpus.formats.record import Record
 from asr_textprep.corpus.notes import Note, Notes
 from asr_textprep.corpus.parallel import parallel_map
-from asr_textprep.corpus.records import Corpus, Progress, Record, no_progress
+from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.errors import check_at_least
 
 Result = TypeVar("Result")
@@ -44,6 +46,7 @@ def map_chunks(
             notes.warnings += misreadings(corpus, chunk)
         if corpus.buckwalter:
             noted = [note._replace(token=corpus.spell(note.token)) for note in noted]
+        noted = [note for note in noted if not chunk[note.line_index].is_markup]
         notes.add(noted, corpus.name, [record.line for record in chunk])
         progress(corpus.name, corpus.share_read)
         yield chunk, result
@@ -61,6 +64,20 @@ class Filter(ABC):
     @abstractmethod
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
         """The result for each line. What was dropped or guessed is added to `notes`."""
+
+    def sources(self, line: str, result: str) -> Sequence[tuple[str, range]]:
+        """For timed words: each token of a line's result, and the line's tokens that it is from."""
+        return [(token, range(i, i + 1)) for i, token in enumerate(result.split())]
+
+    def select(self, notes: Notes) -> Callable[[Corpus, Record, str], bool]:
+        """A test of whether to write a record with its result, for one run over files."""
+        return lambda corpus, record, result: True
+
+    def _written(self, corpus: Corpus, record: Record, result: str) -> str:
+        if isinstance(record, TimedWords):
+            sources = self.sources(record.text, result)
+            return record.retimed([(corpus.spell(token), rows) for token, rows in sources])
+        return record.with_text(corpus.spell(result))
 
     def __call__(self, text: str) -> str:
         """The result for a line, or for each line of `text`."""
@@ -86,11 +103,16 @@ class Filter(ABC):
     ) -> Notes:
         """Filter files into one output, keeping ids. The output may be one of the inputs."""
         corpora, notes = as_corpora(sources), Notes()
+        is_wanted = self.select(notes)
         with output_file(output) as stream:
             for corpus in corpora:
-                results = map_chunks(self.process, corpus, corpus.chunks(), notes, jobs, progress)
-                for chunk, lines in results:
-                    texts = map(corpus.spell, lines)
-                    stream.write(encode_lines(map(Record.with_text, chunk, texts)))
+                chunks = corpus.chunks(markup=True)
+                for chunk, lines in map_chunks(self.process, corpus, chunks, notes, jobs, progress):
+                    pairs = zip(chunk, lines, strict=True)
+                    wanted = (pair for pair in pairs if is_wanted(corpus, *pair))
+                    stream.write(
+                        "".join([self._written(corpus, *pair) for pair in wanted]).encode()
+                    )
                     stream.flush()
+                    notes.words += sum(line.count(" ") + 1 for line in lines if line)
         return notes

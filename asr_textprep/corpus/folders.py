@@ -118,6 +118,12 @@ def output_folder(output: PathLike, kind: Kind, inputs: Iterable[PathLike] = ())
             shutil.rmtree(old, ignore_errors=True)
 
 
+def kind_of(folder: PathLike) -> str | None:
+    """What a folder says that it holds."""
+    manifest = _read_manifest(Path(folder)) if Path(folder).is_dir() else None
+    return manifest["kind"] if manifest else None
+
+
 def open_model(folder: Path, kind: Kind, files: Iterable[str]) -> dict[str, Any]:
     """The manifest of a model, after checking its kind, its format and each of `files`."""
     if not folder.is_dir():
@@ -127,13 +133,19 @@ def open_model(folder: Path, kind: Kind, files: Iterable[str]) -> dict[str, Any]
         raise TextprepError(f"{folder}: {MANIFEST} is missing or damaged. Check the path. {_MEND}")
     if manifest["kind"] != kind.name:
         inner = folder / kind.name
-        remedy = f"Try {inner}." if inner.is_dir() else f"Give a folder from 'train {kind.name}'."
+        command = f"train {kind.name.split()[0]}"
+        remedy = f"Try {inner}." if inner.is_dir() else f"Give a folder from '{command}'."
         raise TextprepError(f"{folder} holds a {manifest['kind']}, not a {kind.name}. {remedy}")
     check_format(folder, manifest["format"], kind.format)
     for name in files:
         if not (folder / name).is_file() or sha256(folder / name) != manifest["files"].get(name):
             raise TextprepError(f"{folder / name} is missing or damaged. {_MEND}")
     return manifest
+
+
+def model_folder(kind: Kind, folder: PathLike | None) -> Path:
+    """`folder`, or that of the bundled model."""
+    return _BUNDLED_MODELS / kind.name if folder is None else Path(folder).absolute()
 
 
 @lru_cache(6)
@@ -145,12 +157,13 @@ class ModelHandle(Generic[Model]):
     """A model folder, or the bundled one, loaded once in each process and cheap to pickle."""
 
     def __init__(self, load: Callable[[Path], Model], kind: Kind, folder: PathLike | None) -> None:
-        path = _BUNDLED_MODELS / kind.name if folder is None else Path(folder).absolute()
+        path = model_folder(kind, folder)
         # The time of writing tells a retrained model from the one that was there before.
         written = (path / MANIFEST).stat().st_mtime_ns if (path / MANIFEST).is_file() else 0
         self.folder = path
         self._key = load, path, written
-        self.get()
+        if folder is not None:  # so that a wrong folder is refused at once
+            self.get()
 
     def get(self) -> Model:
         model: Model = _load(*self._key)

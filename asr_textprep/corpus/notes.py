@@ -15,13 +15,17 @@ class Event(StrEnum):
     BLANK = "blank lines, dropped"
     PUNCTUATION = "punctuation marks, dropped"
     SYMBOL = "symbols, dropped"
-    NUMBER = "numbers read out, case and gender guessed"
+    NUMBER = "numbers read out"
+    ABBREVIATION = "abbreviations read out"
     LIGATURE = "words with a ligature, left unmarked (normalize first)"
+    UNMARKED = "words with missing or impossible marks, counted as unknown"
     RESPELLED = "stems respelled"
     LATIN = "Latin words, pronunciation guessed"
     UNREADABLE = "words in other scripts, no pronunciation"
     TAG = "tags, no phones"
-    UNSEEN_TUPLE = "words not in the back-mapper, joined by rule"
+    UNSEEN_TUPLE = "words out of tuple, joined by rule"
+    UNSEEN_WORD = "of those, words whose stem is new to the back-mapper too"
+    MERGED = "hypotheses equal to a better one, dropped"
     STRANDED = "clitics with no stem, kept as words"
 
 
@@ -46,6 +50,8 @@ class Notes:
         self.counts: Counter[Event] = Counter()
         self.examples: dict[Event, list[Example]] = {}
         self.warnings: list[str] = []
+        self.words = 0
+        """How many a filter wrote."""
 
     def add(self, notes: Iterable[Note], file: str, line_numbers: Sequence[int]) -> None:
         for index, event, token in notes:

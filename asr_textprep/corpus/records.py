@@ -1,13 +1,13 @@
-"""Corpus files as a stream of records: the text of each line, and what stands around it."""
+"""Corpus files as a stream of records."""
 
 import hashlib
 import io
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import IO, Any, Literal, NamedTuple, get_args
+from typing import IO, Any, get_args
 
 from asr_textprep.corpus.files import (
     DAMAGED_ARCHIVE,
@@ -16,18 +16,16 @@ from asr_textprep.corpus.files import (
     plain_name,
     with_compression,
 )
-from asr_textprep.corpus.tags import TAG
+from asr_textprep.corpus.formats import READERS, Format, format_of
+from asr_textprep.corpus.formats.record import Record, Source
+from asr_textprep.corpus.tags import Tags, checked_tags
 from asr_textprep.errors import TextprepError, check_choice
-from asr_textprep.script.buckwalter import from_buckwalter, to_buckwalter
-from asr_textprep.script.words import WORD
+from asr_textprep.script.buckwalter import Variant, from_buckwalter, to_buckwalter
 
-Format = Literal["text", "kaldi"]
 # Called with the name of a task and the share of it that is done, if that is known.
 Progress = Callable[[str, float | None], None]
 
 _CHUNK_CHARACTERS = 100_000
-_KALDI_NAME = re.compile(r"(.*\.)?text|text\.(normalized|vowelized|d2)")
-_KALDI_ID = re.compile(r"\s*(\S*)(\s?)")
 # NUL is valid UTF-8, but in text it means UTF-16. The others stand for undecodable bytes.
 _UNDECODED = re.compile("[\0\udc80-\udcff]")
 _TOKEN = re.compile(r"\S+")
@@ -35,22 +33,6 @@ _TOKEN = re.compile(r"\S+")
 
 def no_progress(task: str, done: float | None) -> None:
     """The `Progress` that shows nothing."""
-
-
-class Record(NamedTuple):
-    """One utterance. `head` is what precedes the text: in Kaldi's format, the id and a space."""
-
-    line: int
-    head: str
-    text: str
-
-    @property
-    def id(self) -> str:
-        return self.head.strip()
-
-    def with_text(self, text: str) -> str:
-        """The line, with `text` in place of its own."""
-        return self.head + text if text or not self.text else self.head.rstrip()
 
 
 class _Metered(io.RawIOBase):
@@ -74,9 +56,9 @@ class _Metered(io.RawIOBase):
 class Corpus:
     """A text file, or ``-`` for standard input, and how to read it.
 
-    Without `format`, the names ``text``, ``*.text``, ``text.normalized``, ``text.vowelized`` and
-    ``text.d2`` are Kaldi's and all others are plain. With `buckwalter`, text is turned into
-    Arabic script on the way in and back on the way out.
+    Without `format`, it follows from the file's name. `column` names the text in JSON Lines, CSV
+    and TSV. With `buckwalter`, which is True or a variant's name, text other than `tags` is turned
+    into Arabic script on the way in and back on the way out.
     """
 
     def __init__(
@@ -85,17 +67,21 @@ class Corpus:
         *,
         format: Format | None = None,
         encoding: str = "utf-8",
-        buckwalter: bool = False,
+        column: str | None = None,
+        buckwalter: bool | Variant = False,
+        tags: Iterable[str] = (),
     ) -> None:
         self.path = Path(path)
         self._stdin = str(path) == STANDARD_STREAM
         self.name = "stdin" if self._stdin else str(path)
         self._format_given = format is not None
-        self.format = format or (
-            "kaldi" if _KALDI_NAME.fullmatch(plain_name(self.path)) else "text"
-        )
+        self.format = format or format_of(plain_name(self.path))
         self.encoding = encoding
-        self.buckwalter = buckwalter
+        self.column = column
+        self.buckwalter: Variant | None = "classic" if buckwalter is True else buckwalter or None
+        check_choice("Buckwalter variant", self.buckwalter or "classic", get_args(Variant))
+        self.tags = checked_tags(tags)
+        self._tags = Tags(self.tags)
         self._read: _Metered | None = None
         check_choice("format", self.format, get_args(Format))
         try:
@@ -138,30 +124,27 @@ class Corpus:
                     f"{self.name} cannot be read: {error}. Check that the file is whole."
                 ) from None
 
-    def __iter__(self) -> Iterator[Record]:
-        for number, line in self.lines():
-            head = ""
-            if self.format == "kaldi" and (match := _KALDI_ID.match(line)):
-                # Kaldi takes only a space or a tab after the id.
-                head = match[1] + (match[2] if match[2] in "\t" else " ")
-                line = line[match.end() :]
-                if not self._format_given and WORD.fullmatch(match[1]):
-                    raise TextprepError(
-                        f"{self.name}:{number}: starts with the word {match[1]}, not an utterance "
-                        "id. Use --format text if the file has no ids, or else --format kaldi."
-                    )
+    def records(self) -> Iterator[Record]:
+        """Every record, with the markup between them: comments, headers, rows without text."""
+        source = Source(self.name, self.column, self._format_given, self._tags)
+        for record in READERS[self.format](self.lines(), source):
             if self.buckwalter:
-                line = _TOKEN.sub(
-                    lambda m: m[0] if TAG.fullmatch(m[0]) else from_buckwalter(m[0]), line
-                )
-            yield Record(number, head, line)
+                record.text = _TOKEN.sub(self._in_arabic, record.text)
+            yield record
 
-    def chunks(self) -> Iterator[list[Record]]:
+    def _in_arabic(self, token: re.Match[str]) -> str:
+        assert self.buckwalter
+        return token[0] if token[0] in self._tags else from_buckwalter(token[0], self.buckwalter)
+
+    def __iter__(self) -> Iterator[Record]:
+        return (record for record in self.records() if not record.is_markup)
+
+    def chunks(self, *, markup: bool = False) -> Iterator[list[Record]]:
         """The records in runs large enough to batch. Someone typing gets each line answered."""
         limit = 0 if self._stdin and sys.stdin.isatty() else _CHUNK_CHARACTERS
         chunk: list[Record] = []
         size = 0
-        for record in self:
+        for record in self.records() if markup else self:
             chunk.append(record)
             size += len(record.text) + 10
             if size > limit:
@@ -172,7 +155,7 @@ class Corpus:
 
     def spell(self, text: str) -> str:
         """Arabic `text` in the script that this corpus uses."""
-        return to_buckwalter(text) if self.buckwalter else text
+        return to_buckwalter(text, self.buckwalter) if self.buckwalter else text
 
     @property
     def share_read(self) -> float | None:
@@ -185,6 +168,7 @@ class Corpus:
             "path": self.name,
             "format": self.format,
             "encoding": self.encoding,
+            "column": self.column,
             "buckwalter": self.buckwalter,
             "bytes": self._read and self._read.bytes,
             "sha256": self._read and self._read.hash.hexdigest(),

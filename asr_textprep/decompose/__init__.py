@@ -2,5 +2,6 @@
 
 from asr_textprep.decompose.decomposer import Decomposer
 from asr_textprep.decompose.schemes import Scheme
+from asr_textprep.decompose.train import train_decomposer
 
-__all__ = ["Decomposer", "Scheme"]
+__all__ = ["Decomposer", "Scheme", "train_decomposer"]

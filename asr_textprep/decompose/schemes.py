@@ -3,37 +3,37 @@
 from functools import lru_cache
 from typing import Literal
 
-from asr_textprep.diacritize.transcripts import Token
-from asr_textprep.script.clitics import FUTURE, Split
+from asr_textprep.decompose.vocabulary import Parse
+from asr_textprep.script.clitics import FUTURE
 from asr_textprep.script.letters import ARTICLE, SUN_LETTERS
 from asr_textprep.script.markers import MARKER
+from asr_textprep.script.words import Word
 
 Scheme = Literal["d2", "d2+al", "d2+rejoin", "d2+s"]
 
 
-def split_under(scheme: Scheme, letters: str, split: Split) -> Split:
-    """`split` without the future's s, unless the scheme separates it."""
-    is_future = split.particle and letters[split.conjunction] == FUTURE
-    return split._replace(particle=False) if is_future and scheme != "d2+s" else split
-
-
-@lru_cache(200_000)
-def morphemes(letters: str, split: Split, scheme: Scheme) -> tuple[str, ...]:
-    """The marked proclitics and the stem of a word in standard spelling."""
+def parts(word: Word, parse: Parse, scheme: Scheme) -> list[Word]:
+    """The proclitics and the stem, each with its share of the word's marks."""
+    letters, split = word.letters, parse.split
     if scheme == "d2+rejoin":
-        return (letters,)
-    split = split_under(scheme, letters, split)
-    clitics, stem = [*letters[: split.clitic_count]], split.stem(letters)
+        return [word]
+    if split.particle and letters[split.conjunction] == FUTURE and scheme != "d2+s":
+        split = split._replace(particle=False)
+    count, stem = split.clitic_count, split.stem(letters)
+    clitics = [Word(letters[i], word.marks[i : i + 1]) for i in range(count)]
+    # The letters that li took from the article come back bare.
+    marks = ("",) * (len(stem) - len(letters) + count) + word.marks[count:]
     # Before a sun letter the article sounds different, so it stays with its stem.
-    article = scheme == "d2+al" and split.article and stem.startswith(ARTICLE)
-    if article and stem[len(ARTICLE)] not in SUN_LETTERS:
-        clitics.append(ARTICLE)
-        stem = stem.removeprefix(ARTICLE)
-    return (*(clitic + MARKER for clitic in clitics), stem)
+    has_article = split.article and stem.startswith(ARTICLE)
+    if scheme == "d2+al" and has_article and stem[len(ARTICLE)] not in SUN_LETTERS:
+        return [*clitics, Word(ARTICLE, marks[:2]), Word(stem[2:], marks[2:])]
+    return [*clitics, Word(stem, marks)]
 
 
-def decomposed(token: Token, scheme: Scheme) -> str:
-    """A word of a transcript as its morphemes, with spaces between."""
-    if token.reading is None:
-        return token.text
-    return " ".join(morphemes(token.reading.meant.letters, token.reading.split, scheme))
+@lru_cache(300_000)
+def decomposed(parse: Parse, scheme: Scheme, marks: tuple[str, ...] = ()) -> str:
+    """A word as its morphemes, with spaces between."""
+    if not (marks or parse.split.clitic_count or scheme == "d2+al"):
+        return parse.letters
+    word = Word(parse.letters, marks or ("",) * len(parse.letters))
+    return f"{MARKER} ".join(map(str, parts(word, parse, scheme)))

@@ -1,8 +1,8 @@
-"""Add the vowel marks with a BiLSTM."""
+"""Add the vowel marks, with a BiLSTM or with layers of n-gram models."""
 
-from asr_textprep.diacritize.diacritizer import Diacritizer
-from asr_textprep.diacritize.reader import Reader
-from asr_textprep.diacritize.readings import Reading
-from asr_textprep.diacritize.train import train_diacritizer
+from asr_textprep.diacritize.bilstm.teach import train_teacher
+from asr_textprep.diacritize.bilstm.train import train_diacritizer
+from asr_textprep.diacritize.diacritizer import Diacritizer, WordReadings
+from asr_textprep.diacritize.layered.train import train_layered
 
-__all__ = ["Diacritizer", "Reader", "Reading", "train_diacritizer"]
+__all__ = ["Diacritizer", "WordReadings", "train_diacritizer", "train_layered", "train_teacher"]

@@ -1,15 +1,20 @@
-"""Writes the network's marks into the text, changing nothing else."""
+"""Writes an engine's marks into the text, changing nothing else."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple, get_args
 
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.notes import Event, Note
+from asr_textprep.corpus.records import Corpus
 from asr_textprep.diacritize.convention import is_complete, with_sukuns
-from asr_textprep.diacritize.reader import Reader
-from asr_textprep.diacritize.readings import Reading
+from asr_textprep.diacritize.endings import Endings, lacks_only_ending, without_ending
+from asr_textprep.diacritize.reader import EngineName, Reader
+from asr_textprep.diacritize.readings import Reading, merged
+from asr_textprep.errors import check_at_least, check_choice
+from asr_textprep.normalize.tokens import holds_pause
 from asr_textprep.script.letters import (
     ALEF_HAMZA_ABOVE,
     ALEF_HAMZA_BELOW,
@@ -57,12 +62,14 @@ def marks_as_typed(reading: Reading) -> Word:
 
 
 @lru_cache(200_000)
-def _vowelize(token: str, reading: Reading, restore_spelling: bool) -> str | None:
+def _vowelize(token: str, reading: Reading, restore_spelling: bool, endings: Endings) -> str | None:
     """`token` with the missing marks put in, or None if a ligature leaves no room for them."""
     typed = reading.typed
-    if is_complete(typed):
+    if is_complete(typed) or (endings != "full" and lacks_only_ending(typed)):
         return token
     word = reading.meant if restore_spelling else marks_as_typed(reading)
+    if endings != "full":
+        word = without_ending(word, endings)
     if token == typed.letters:
         return str(word)
     clusters = CLUSTER.findall(token)
@@ -82,27 +89,67 @@ def _vowelize(token: str, reading: Reading, restore_spelling: bool) -> str | Non
     return "".join(parts)
 
 
+class WordReadings(NamedTuple):
+    """A word, which is ``line[start:end]``, and its likeliest readings with their probabilities."""
+
+    start: int
+    end: int
+    readings: dict[str, float]
+
+
 class Diacritizer(Filter):
     """Adds the vowel marks. Marks that are already there are kept, and steer the rest.
 
-    `model` is a folder from `train_diacritizer`. With `restore_spelling`, a missing or wrong
-    hamza and the dots of a final yeh or teh marbuta are corrected too.
+    `model` is a folder from `train_diacritizer` or `train_layered`, and `words` a file of words
+    whose marks are fixed. With `restore_spelling`, a missing or wrong hamza and the dots of a
+    final yeh or teh marbuta are corrected too. `endings` can be ``pausal``, which drops them
+    before punctuation and at a line's end, or ``none``.
     """
 
-    def __init__(self, model: PathLike | None = None, *, restore_spelling: bool = False) -> None:
-        self._reader = Reader(model)
+    def __init__(
+        self,
+        model: PathLike | None = None,
+        *,
+        engine: EngineName | None = None,
+        restore_spelling: bool = False,
+        words: Corpus | PathLike | None = None,
+        endings: Endings = "full",
+    ) -> None:
+        check_choice("endings", endings, get_args(Endings))
+        self._reader = Reader(model, engine=engine, words=words)
         self.restore_spelling = restore_spelling
+        self.endings = endings
+
+    def _endings(self, parts: Sequence[str]) -> Iterable[Endings]:
+        """The ending of each word in `parts`, where words alternate with what lies between."""
+        if self.endings != "pausal":
+            return [self.endings] * (len(parts) // 2)
+        gaps = [*parts[2:-1:2], parts[-1] + " ."] if len(parts) > 1 else []
+        return ["pausal" if holds_pause(gap) else "full" for gap in gaps]
 
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
         results = []
-        for index, (line, readings) in enumerate(
-            zip(lines, self._reader.read_marks(lines), strict=True)
-        ):
+        for index, (line, readings) in enumerate(zip(lines, self._reader.read(lines), strict=True)):
             parts = _WORDS.split(line)
-            for i, reading in zip(range(1, len(parts), 2), readings, strict=True):
-                if vowelized := _vowelize(parts[i], reading, self.restore_spelling):
+            places = range(1, len(parts), 2)
+            for i, reading, endings in zip(places, readings, self._endings(parts), strict=True):
+                if vowelized := _vowelize(parts[i], reading, self.restore_spelling, endings):
                     parts[i] = vowelized
                 else:
                     notes.append(Note(index, Event.LIGATURE, parts[i]))
             results.append("".join(parts))
         return results
+
+    def readings(self, line: str, n_best: int = 5) -> list[WordReadings]:
+        """Up to `n_best` ways to write each Arabic word of `line`, best first."""
+        check_at_least("n_best", n_best, 1)
+
+        def written(token: str, endings: Endings, reading: Reading) -> str:
+            return _vowelize(token, reading, self.restore_spelling, endings) or token
+
+        (ranked,) = self._reader.rank([line], n_best)
+        words = zip(WORD.finditer(line), ranked, self._endings(_WORDS.split(line)), strict=True)
+        return [
+            WordReadings(*match.span(), merged(partial(written, match[0], endings), readings))
+            for match, readings, endings in words
+        ]

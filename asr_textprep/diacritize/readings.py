@@ -1,20 +1,22 @@
-"""A word's reading: from the network's choices, from two joined words, or from typed marks."""
+"""A word's reading: from an engine, from two joined words, or from typed marks."""
 
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
-from asr_textprep.diacritize import choices
-from asr_textprep.diacritize.convention import VOWEL_LETTERS, is_complete, with_sukuns
-from asr_textprep.script.clitics import SPLITS, WHOLE, Article, Split
+from asr_textprep.diacritize.convention import completed, is_complete
+from asr_textprep.script.clitics import WHOLE, Article, Split
 from asr_textprep.script.compounds import second_word_at
-from asr_textprep.script.letters import ALEF, SHORT_VOWELS, TANWEEN, strip_marks
+from asr_textprep.script.letters import SHORT_VOWELS, TANWEEN
 from asr_textprep.script.words import CLUSTER, WORD, Word, parse_word
+
+Key = TypeVar("Key")
 
 _WITHOUT_TANWEEN = str.maketrans(TANWEEN, SHORT_VOWELS)
 
 
 class Reading(NamedTuple):
-    """What the network makes of one word in its context."""
+    """What an engine makes of one word in its context."""
 
     typed: Word
     """The word as it was typed."""
@@ -28,38 +30,16 @@ class Reading(NamedTuple):
         return self.typed if is_complete(self.typed) else self.meant
 
 
-def _plain_alefs(token: str, typed: Word) -> list[int]:
-    """The places of the alefs that the writer's marks show to be no hamza and no yeh.
-
-    Such an alef holds the marks of the letter before it, or is bare in a fully marked word.
-    """
-    complete = is_complete(typed)
-    return [
-        i
-        for i, (cluster, letter, mark) in enumerate(
-            zip(CLUSTER.findall(token), *typed, strict=False)
-        )
-        if letter in VOWEL_LETTERS
-        and not mark
-        and (strip_marks(cluster) != cluster or (complete and letter == ALEF))
-    ]
+# A word's likeliest readings, best first, each with its probability.
+Ranked = dict[Reading, float]
 
 
-@lru_cache(200_000)
-def decode_reading(token: str, codes: bytes) -> Reading | None:
-    if not WORD.match(token):
-        return None
-    typed = parse_word(token)
-    last = len(typed.letters) - 1
-    decoded = [
-        choices.decode_letter(letter, code, i == last)
-        for i, (letter, code) in enumerate(zip(typed.letters, codes, strict=False))
-    ]
-    for i in _plain_alefs(token, typed) if any(typed.marks) else ():
-        decoded[i] = typed.letters[i], ""
-    letters = "".join([letter for letter, _ in decoded])
-    marks = with_sukuns(letters, [label for _, label in decoded])
-    return Reading(typed, Word(letters, marks), SPLITS[codes[-1]])
+class Engine(Protocol):
+    """Reads the tokens of some lines, laid end to end. Only Arabic words get a reading."""
+
+    def rank(
+        self, tokens: Sequence[str], line_lengths: Sequence[int], n_best: int
+    ) -> list[Ranked]: ...
 
 
 @lru_cache(200_000)
@@ -72,8 +52,7 @@ def token_parts(token: str) -> tuple[str, ...]:
     return "".join(clusters[:at]), "".join(clusters[at:])
 
 
-def joined(first: Reading, second: Reading | None) -> Reading:
-    assert second is not None
+def joined(first: Reading, second: Reading) -> Reading:
     typed = Word(first.typed.letters + second.typed.letters, first.typed.marks + second.typed.marks)
     *stem, ending = first.meant.marks
     if ending[-1:] not in first.typed.marks[-1]:  # the first word is in construct: no tanween
@@ -83,16 +62,19 @@ def joined(first: Reading, second: Reading | None) -> Reading:
 
 
 @lru_cache(200_000)
-def _own_reading(token: str) -> Reading | None:
-    word = parse_word(token)
-    return Reading(word, word, WHOLE) if is_complete(word) else None
+def own_reading(token: str) -> Reading | None:
+    """The writer's reading, if `token` is a word whose marks leave no doubt."""
+    if not WORD.match(token):
+        return None
+    typed = parse_word(token)
+    meant = completed(typed)
+    return meant and Reading(typed, meant, WHOLE)
 
 
-def as_marked(line: str) -> list[Reading] | None:
-    """The writer's own readings, if every word in the line has all its marks."""
-    readings = []
-    for match in WORD.finditer(line):
-        if (reading := _own_reading(match[0])) is None:
-            return None
-        readings.append(reading)
-    return readings
+def merged(change: Callable[[Reading], Key], ranked: Ranked) -> dict[Key, float]:
+    """The probability of each result of `change`. The best reading's result stays first."""
+    results: dict[Key, float] = {}
+    for reading, probability in ranked.items():
+        key = change(reading)
+        results[key] = results.get(key, 0) + probability
+    return results

@@ -1,10 +1,9 @@
-"""From a corpus to one lexicon."""
+"""From a corpus or a word list to one lexicon."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
-from typing import Literal, get_args
+from typing import get_args
 
 from asr_textprep.corpus.checks import checked_chunks
 from asr_textprep.corpus.files import PathLike
@@ -12,14 +11,17 @@ from asr_textprep.corpus.filters import map_chunks
 from asr_textprep.corpus.folders import Kind, output_folder
 from asr_textprep.corpus.notes import Note, Notes
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
+from asr_textprep.decompose.schemes import Scheme
+from asr_textprep.decompose.splitter import Splitter
+from asr_textprep.decompose.transcripts import Transcriber
 from asr_textprep.diacritize.reader import Reader
-from asr_textprep.diacritize.transcripts import read_transcripts
-from asr_textprep.errors import check_choice
-from asr_textprep.lexicon.entries import Entry, Units, entries
-from asr_textprep.lexicon.kaldi import write_dict_directory
-from asr_textprep.lexicon.usage import Use, count_uses
+from asr_textprep.errors import TextprepError, check_choice
+from asr_textprep.lexicon.collector import Collector, Counted, Settings, Variety
+from asr_textprep.lexicon.entries import SILENCE, SPOKEN_NOISE, Entry, Limits
+from asr_textprep.lexicon.existing import lexicon_file, read_lexicon
+from asr_textprep.lexicon.exports import Export, respelled, write_export
+from asr_textprep.lexicon.variants import INVENTORIES, Units
 
-Export = Literal["kaldi"]
 _LEXICON = Kind("lexicon", 1)
 
 
@@ -29,8 +31,18 @@ class Lexicon:
     notes: Notes
 
 
-def _uses(reader: Reader, lines: Sequence[str], notes: list[Note]) -> Counter[Use]:
-    return count_uses(read_transcripts(reader, lines, notes, splits=False), notes)
+def _count(
+    transcribe: Transcriber, settings: Settings, lines: Sequence[str], notes: list[Note]
+) -> Counted:
+    return settings.counted(transcribe(lines, notes), notes)
+
+
+def _check_mfa(corpus: Corpus, scheme: Scheme | None) -> None:
+    if corpus.buckwalter or scheme not in (None, "d2+rejoin"):
+        raise TextprepError(
+            "MFA folds case and takes + and other signs for punctuation, which damages Buckwalter "
+            "and marked clitics. Give it whole words in Arabic script."
+        )
 
 
 def build_lexicon(
@@ -39,22 +51,56 @@ def build_lexicon(
     *,
     units: Units = "phoneme",
     export: Export = "kaldi",
+    scheme: Scheme | None = None,
+    max_variants: int = Limits.max_variants,
+    min_probability: float = Limits.min_probability,
+    min_count: float = Limits.min_count,
+    extend: PathLike | None = None,
     model: PathLike | None = None,
+    words: Corpus | PathLike | None = None,
     jobs: int = 1,
     progress: Progress = no_progress,
 ) -> Lexicon:
-    """Write a lexicon of the normalized words of `corpus` to the folder `output`."""
+    """Write a lexicon of the normalized words of `corpus` to the folder `output`.
+
+    With a `scheme`, the headwords are its morphemes. `extend` is a lexicon whose entries are kept
+    as they are, so that only the words that it lacks are added.
+    """
     check_choice("units", units, get_args(Units))
     check_choice("export", export, get_args(Export))
-    corpus, notes, uses = Corpus.of(corpus), Notes(), Counter[Use]()
-    stage = partial(_uses, Reader(model))
+    check_choice("scheme", scheme or "d2", get_args(Scheme))
+    corpus, notes, limits = (
+        Corpus.of(corpus),
+        Notes(),
+        Limits(max_variants, min_probability, min_count),
+    )
+    if export == "mfa":
+        _check_mfa(corpus, scheme)
+    earlier = None if extend is None else lexicon_file(extend)
+    kept, silences = read_lexicon(earlier, units) if earlier else ([], {})
+    variety, reader = Variety(units, scheme), Reader(model, words=words)
+    settings = Settings((variety,), reader, corpus.tags)
+    transcribe = Transcriber(
+        corpus.tags, scheme and Splitter(), reader if units != "grapheme" else None
+    )
+    collector, stage = Collector(settings, jobs), partial(_count, transcribe, settings)
     with output_folder(output, _LEXICON, [corpus.path]) as draft:
-        for _, counted in map_chunks(stage, corpus, checked_chunks(corpus), notes, jobs, progress):
-            uses.update(counted)
-        lexicon = entries(uses, units)
-        write_dict_directory(draft.path, lexicon, units, corpus.spell)
+        chunks = checked_chunks(corpus, whole_words=True)
+        for _, counted in map_chunks(stage, corpus, chunks, notes, jobs, progress):
+            collector.add(counted)
+        listed = {entry.word for entry in kept}
+        new = respelled(collector.entries(variety, limits), corpus.spell)
+        lexicon = kept + [entry for entry in new if entry.word not in listed]
+        theirs = {unit for entry in kept for unit in entry.pronunciation.split()}
+        inventory = sorted({*INVENTORIES[units], *theirs} - {SILENCE, SPOKEN_NOISE})
+        counts = {corpus.spell(word): n for word, n in collector.headwords(scheme).items()}
+        if dropped := write_export(draft.path, export, lexicon, inventory, counts, silences):
+            notes.warnings.append(
+                f"flashlight keeps six words for each spelling, so {len(dropped):,} pronunciations "
+                f"of rarer words were left out: {', '.join(entry.word for entry in dropped[:10])}."
+            )
         draft.details = {
-            "settings": {"units": units, "export": export},
-            "inputs": [corpus.describe()],
+            "settings": {"units": units, "export": export, "scheme": scheme} | asdict(limits),
+            "inputs": [source.describe() for source in (corpus, *filter(None, [earlier]))],
         }
     return Lexicon(lexicon, notes)

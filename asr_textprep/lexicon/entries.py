@@ -1,82 +1,92 @@
-"""From counted uses to the lines of a lexicon."""
+"""From weighted pronunciations to the lines of a lexicon."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from asr_textprep.corpus.tags import TAG_PHONES
-from asr_textprep.lexicon.usage import Use
-from asr_textprep.ngram.text import SPECIAL_WORDS, UNKNOWN_ID
-from asr_textprep.pronounce.foreign import arabic_spelling, foreign_phones
-from asr_textprep.pronounce.joins import End, Start, in_context
-from asr_textprep.pronounce.phones import CONSONANTS, GRAPHEMES, IPA, VOWELS, Phones
-from asr_textprep.pronounce.word import say
-from asr_textprep.script.markers import MARKED_CLITIC, MARKER
+from asr_textprep.errors import TextprepError, check_at_least
+from asr_textprep.lexicon.variants import Tally, Units, spelled_letters, spelled_phones
+from asr_textprep.ngram.text import UNKNOWN
+from asr_textprep.pronounce.foreign import foreign_phones
+from asr_textprep.script.letters import LETTERS, strip_marks
+from asr_textprep.script.markers import MARKER
+from asr_textprep.script.words import parse_word
 
-Units = Literal["phoneme", "grapheme"]
-INVENTORIES: dict[Units, list[str]] = {
-    "phoneme": sorted(IPA),
-    "grapheme": sorted(set(GRAPHEMES.values())),
-}
 SILENCE, SPOKEN_NOISE = "SIL", "SPN"
-
-# Text does not show where a speaker pauses or leaves an ending off, so each use is shared out,
-# in tenths, between the form that its context calls for and the others.
-_ENDS = {
-    End.PAUSE: {End.PAUSE: 8, End.WORD: 2},
-    End.WORD: {End.WORD: 5, End.PAUSE: 5},
-    End.ARTICLE: {End.ARTICLE: 6, End.PAUSE: 4},
-    End.CONNECTING_ALEF: {End.CONNECTING_ALEF: 6, End.PAUSE: 4},
-}
-_STARTS = {
-    Start.PAUSE: {Start.PAUSE: 10},
-    Start.WORD: {Start.WORD: 7, Start.PAUSE: 3},
-    Start.VOWEL_I: {Start.VOWEL_I: 7, Start.PAUSE: 3},
-}
-# A variant this much rarer than the word's commonest is more likely a misreading.
-_FLOOR = 0.01
+SILENT_WORD = "!SIL"
+# The least that four decimals can hold. Toolkits refuse a probability of zero.
+_LEAST = 0.0001
 
 
 class Entry(NamedTuple):
-    """One pronunciation. As in Kaldi, a word's likeliest has probability 1."""
+    """One pronunciation: units with spaces between. As in Kaldi, a word's likeliest has 1."""
 
     word: str
     probability: float
-    units: Phones
+    pronunciation: str
 
 
-def _phoneme_variants(use: Use) -> Iterator[tuple[Phones, int]]:
-    if use.said is None:
-        yield foreign_phones(use.headword), 1
-    elif MARKED_CLITIC.fullmatch(use.headword):
-        yield (CONSONANTS[use.said.letters], *VOWELS.get(use.said.marks[0], ())), 1
-    else:
-        starts = _STARTS[use.start if say(use.said).connecting else Start.PAUSE]
-        for start, start_share in starts.items():
-            for end, end_share in _ENDS[use.end].items():
-                yield in_context(use.said, start, end), start_share * end_share
+@dataclass(frozen=True)
+class Limits:
+    """The most variants for a word, and the least probability and expected count of each."""
+
+    max_variants: int = 12
+    min_probability: float = 0.001
+    min_count: float = 0.005
+
+    def __post_init__(self) -> None:
+        check_at_least("max-variants", self.max_variants, 1)
+        if not 0 <= self.min_probability <= 1:
+            raise TextprepError(f"min-probability is {self.min_probability}. Give 0 to 1.")
+        if not self.min_count >= 0:
+            raise TextprepError(f"min-count is {self.min_count}. Give 0 or more.")
 
 
-def _grapheme_variants(use: Use) -> Iterator[tuple[Phones, int]]:
-    if use.said is None:
-        letters = "".join(word.letters for word in arabic_spelling(use.headword))
-    else:
-        letters = use.headword.removesuffix(MARKER)
-    yield tuple(map(GRAPHEMES.__getitem__, letters)), 1
+def _foreign(word: str, spelling: tuple[str, ...], units: Units) -> str:
+    if not spelling:
+        return TAG_PHONES.get(word, SPOKEN_NOISE)
+    if units == "phoneme":
+        return spelled_phones(foreign_phones(spelling))
+    return " ".join(
+        spelled_letters(parse_word(w) if units == "vowelized" else strip_marks(w)) for w in spelling
+    )
 
 
-def entries(uses: Counter[Use], units: Units) -> list[Entry]:
+def _kept(
+    word: str, weights: dict[str, float], without_ending: str | None, limits: Limits
+) -> list[Entry]:
+    ranked = sorted(weights, key=weights.__getitem__, reverse=True)
+    best = weights[ranked[0]]
+    floor = min(best, max(limits.min_probability * best, limits.min_count))
+    kept = [variant for variant in ranked[: limits.max_variants] if weights[variant] >= floor]
+    if without_ending and without_ending not in kept:
+        kept = [*kept[: limits.max_variants - 1], without_ending]
+    most = weights[kept[0]] or 1
+    return [
+        Entry(word, max(_LEAST, round(weights[variant] / most, 4)), variant) for variant in kept
+    ]
+
+
+def entries(
+    headwords: Iterable[str],
+    tally: Tally,
+    units: Units,
+    limits: Limits,
+    foreign_spelling: Callable[[str], tuple[str, ...]],
+) -> list[Entry]:
     """Every headword's variants, likeliest first, with the unknown word and silence."""
-    variants = _phoneme_variants if units == "phoneme" else _grapheme_variants
-    weights: defaultdict[str, dict[Phones, int]] = defaultdict(dict)
-    for use, count in [*uses.items(), (Use(SPECIAL_WORDS[UNKNOWN_ID]), 1), (Use("!SIL"), 1)]:
-        known = weights[use.headword]
-        for phones, share in variants(use):
-            phones = phones or (TAG_PHONES.get(use.headword, SPOKEN_NOISE),)
-            known[phones] = known.get(phones, 0) + count * share
+    weights: dict[str, dict[str, float]] = {}
+    for (word, variant), weight in tally.weights.items():
+        weights.setdefault(word, {})[variant] = weight
+    # The likeliest comes last, and so stays.
+    without_ending = dict(sorted(tally.without_ending, key=tally.without_ending.__getitem__))
     lexicon = []
-    for word, known in sorted(weights.items()):
-        ranked = sorted(known.items(), key=lambda variant: (-variant[1], variant[0]))
-        most = ranked[0][1]
-        lexicon += [Entry(word, n / most, phones) for phones, n in ranked if n >= _FLOOR * most]
+    for word in sorted({*headwords, UNKNOWN, SILENT_WORD}):
+        if word[0] not in LETTERS:
+            lexicon.append(Entry(word, 1.0, _foreign(word, foreign_spelling(word), units)))
+        elif units == "grapheme":
+            lexicon.append(Entry(word, 1.0, spelled_letters(word.removesuffix(MARKER))))
+        else:
+            lexicon += _kept(word, weights[word], without_ending.get(word), limits)
     return lexicon

@@ -7,9 +7,11 @@ import numpy as np
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.notes import Notes
 from asr_textprep.corpus.records import Corpus, no_progress
+from asr_textprep.errors import TextprepError
 from asr_textprep.lm.files import load_lm
 from asr_textprep.lm.text import read_sentences
 from asr_textprep.ngram import NgramModel, NumberedText
+from asr_textprep.ngram.model import NEVER
 from asr_textprep.ngram.text import START_ID, UNKNOWN_ID
 from asr_textprep.script.markers import is_clitic
 
@@ -47,6 +49,12 @@ def perplexity(model: NgramModel, text: NumberedText) -> Perplexity:
     tokens = np.array(model.number(words))[own_tokens]
     scores = model.score(tokens)
     unknown = tokens[tokens != START_ID] == UNKNOWN_ID
+    if unknown.any() and model.log_probs[UNKNOWN_ID + 1] <= NEVER:
+        word = words[own_tokens[tokens == UNKNOWN_ID][0]]
+        raise TextprepError(
+            f"the model has no <unk>, so it cannot score {word} and {unknown.sum() - 1:,} other "
+            "unknown tokens. Leave their lines out, or use a model with an open vocabulary."
+        )
     clitics = int(np.array(list(map(is_clitic, words)))[own_tokens].sum())
     return Perplexity(
         text.sentences,

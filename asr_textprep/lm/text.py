@@ -9,11 +9,11 @@ from asr_textprep.corpus.notes import Event, Note, Notes
 from asr_textprep.corpus.records import Corpus, Progress
 from asr_textprep.corpus.tags import RESERVED
 from asr_textprep.errors import TextprepError
-from asr_textprep.ngram.text import SPECIAL_WORDS, UNKNOWN_ID
+from asr_textprep.ngram.text import UNKNOWN
 
 DEFAULT_ORDER = 4
 # Toolkits refuse their reserved words, and take both spellings of the unknown word as one.
-_REPLACED = dict.fromkeys(RESERVED, "") | {"<unk>": SPECIAL_WORDS[UNKNOWN_ID]}
+_REPLACED = dict.fromkeys(RESERVED, "") | {"<unk>": UNKNOWN}
 
 
 def sentences(lines: Sequence[str], notes: list[Note]) -> list[list[str]]:

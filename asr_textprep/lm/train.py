@@ -105,6 +105,8 @@ def train_lm(
     pooled = len(corpora) == 1 or not (dev or weights)
     if pooled and len(corpora) > 1 and any(is_model(corpus.path) for corpus in corpora):
         raise TextprepError("a model can only be interpolated. Give --dev FILE or --weights.")
+    if prune and all(is_model(corpus.path) for corpus in corpora):
+        raise TextprepError("--prune goes by counts, which a model does not keep. Give its text.")
     with output_file(output) as stream:
         held_out = NumberedText(read_sentences(dev, notes, progress) if dev else ())
         words, read = _read(corpora, pooled, notes, progress)

@@ -5,7 +5,7 @@ from asr_textprep.ngram.arpa_writer import write_arpa
 from asr_textprep.ngram.binary import read_binary, write_binary
 from asr_textprep.ngram.estimate import estimate
 from asr_textprep.ngram.model import NgramModel
-from asr_textprep.ngram.search import Lattices, Paths, search
+from asr_textprep.ngram.search import Lattices, Paths, best_choices, search
 from asr_textprep.ngram.text import NumberedText
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "NgramModel",
     "NumberedText",
     "Paths",
+    "best_choices",
     "estimate",
     "read_arpa",
     "read_binary",

@@ -10,7 +10,7 @@ from asr_textprep.errors import TextprepError, check_at_least
 from asr_textprep.ngram.model import NEVER, NgramModel
 from asr_textprep.ngram.text import END_ID, START_ID
 
-MAX_ORDER = 16
+MAX_ORDER = 20
 # For counts of 1, 2 and more, where a text is too small to estimate its own discounts.
 _FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 
@@ -78,7 +78,11 @@ def _adjusted_counts(level: _Level, above: _Level | None) -> NDArray[np.int32]:
 
 
 def estimate(
-    words: list[str], tokens: NDArray[np.int32], order: int, *, prune: int = 0
+    words: list[str],
+    tokens: NDArray[np.int32],
+    order: int,
+    *,
+    prune: int = 0,
 ) -> NgramModel:
     """A model of the sentences `tokens`, which are numbered as in a `NumberedText`.
 

@@ -18,7 +18,7 @@ class Component:
     """A model seen through another vocabulary.
 
     The words that it lacks share the probability of its unknown word. Its words that the
-    vocabulary lacks give theirs to the orders below.
+    vocabulary lacks give theirs to the unknown word, through the orders below.
     """
 
     def __init__(self, model: NgramModel, words: list[str]) -> None:
@@ -87,7 +87,8 @@ def interpolate(
     # and `places` has the mixture's node for each n-gram of its own, or -1.
     unigrams, states = mix([np.full(size, ROOT)] * len(components), np.arange(size))
     unigrams[START_ID] = 0
-    model = NgramModel.of_unigrams(words, _log(unigrams / unigrams.sum()))
+    unigrams[UNKNOWN_ID] += max(0, 1 - unigrams.sum())
+    model = NgramModel.of_unigrams(words, _log(unigrams))
     places = [np.where(c.shared_ids < 0, -1, c.shared_ids + 1) for c in components]
     for order in range(2, max(c.model.order for c in components) + 1):
         own_keys = []

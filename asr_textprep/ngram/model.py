@@ -1,5 +1,6 @@
 """A back-off n-gram model, held as a trie in flat arrays."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -75,7 +76,7 @@ class NgramModel:
     def ids(self) -> dict[str, int]:
         return {word: i for i, word in enumerate(self.words)}
 
-    def number(self, words: list[str]) -> list[int]:
+    def number(self, words: Iterable[str]) -> list[int]:
         """The id of each word, or that of the unknown word."""
         ids = self.ids
         return [ids.get(word, UNKNOWN_ID) for word in words]

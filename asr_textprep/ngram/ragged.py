@@ -1,5 +1,7 @@
 """Rows of different lengths, held end to end in one array."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,3 +12,20 @@ def ranges(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np.
     values: NDArray[np.int64] = np.repeat(starts - ends + lengths, lengths)
     values += np.arange(len(values))
     return values
+
+
+class Rows:
+    """An array that grows at its end."""
+
+    def __init__(self, width: int, dtype: type) -> None:
+        self.array: NDArray[Any] = np.empty((0, width), dtype)
+        self.count = 0
+
+    def extend(self, rows: NDArray[Any]) -> None:
+        end = self.count + len(rows)
+        if end > len(self.array):
+            grown = np.empty((2 * end, self.array.shape[1]), self.array.dtype)
+            grown[: self.count] = self.array[: self.count]
+            self.array = grown
+        self.array[self.count : end] = rows
+        self.count = end

@@ -11,12 +11,14 @@ from asr_textprep.ngram.model import Indices, NgramModel
 from asr_textprep.ngram.ragged import ranges
 from asr_textprep.ngram.text import END_ID
 
+NOTHING = -1
+
 
 class Lattices(NamedTuple):
     """A lattice is a row of slots, and a path takes one arc in each. All lie end to end."""
 
     arcs: Indices
-    """For each arc, its token, or a row of tokens."""
+    """For each arc, its token, or a row of tokens. `NOTHING` pads a row at its front."""
     widths: Indices
     """For each slot, how many arcs it has: at least one."""
     lengths: Indices
@@ -91,8 +93,9 @@ def search(
         parents, taken = np.repeat(live, widths[slots]), ranges(first_arcs[slots], widths[slots])
         owners, states, scores = owners[parents], states[parents], scores[parents]
         for column in columns:
-            gains, states = model.advance(states, column[taken])
-            scores += gains
+            moving = np.flatnonzero(column[taken] != NOTHING)
+            gains, states[moving] = model.advance(states[moving], column[taken[moving]])
+            scores[moving] += gains
         if bonuses is not None:
             scores += bonuses[taken]
         kept = np.arange(len(owners))
@@ -115,3 +118,29 @@ def search(
         paths.choices[ranks, slots] = taken[hypotheses] - first_arcs[slots]
         traced[0] = parents[hypotheses]
     return paths
+
+
+def best_choices(model: NgramModel, lattices: Lattices, *, beam: float | None = None) -> Indices:
+    """The best path's arc in each slot. Only the stretches around a real choice are searched.
+
+    A stretch has so many slots without a choice at each end that nothing beyond can sway it.
+    """
+    arcs, widths, lengths, bonuses = lattices
+    choices = np.zeros(len(widths), np.int64)
+    open_ = np.flatnonzero(widths > 1)
+    if len(open_):
+        shortest = 1 if arcs.ndim == 1 else int((arcs != NOTHING).all(0).sum())
+        reach = -(-(model.order - 1) // shortest)
+        ends = lengths.cumsum()
+        owners = ends.searchsorted(open_, "right")
+        is_apart = (np.diff(open_) > reach) | (np.diff(owners) > 0)
+        firsts, lasts = np.append(True, is_apart), np.append(is_apart, True)
+        starts = np.maximum(open_[firsts] - reach, (ends - lengths)[owners[firsts]])
+        sizes = np.minimum(open_[lasts] + reach + 1, ends[owners[lasts]]) - starts
+        slots = ranges(starts, sizes)
+        kept = ranges((widths.cumsum() - widths)[slots], widths[slots])
+        parts = Lattices(
+            arcs[kept], widths[slots], sizes, None if bonuses is None else bonuses[kept]
+        )
+        choices[slots] = search(model, parts, beam=beam).choices[0]
+    return choices

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 UNKNOWN_ID, START_ID, END_ID = range(3)
 # The word of each reserved id. KenLM reads <UNK> as it does <unk>, and Kaldi's lexicons use it.
 SPECIAL_WORDS = ("<UNK>", "<s>", "</s>")
+UNKNOWN = SPECIAL_WORDS[UNKNOWN_ID]
 
 
 class NumberedText:

@@ -14,11 +14,14 @@ from asr_textprep.script.letters import (
     LETTERS,
     MARKS,
     PRESENTATION_FORMS,
+    SHADDA,
+    SHORT_VOWELS,
     SUKUN,
+    TANWEEN,
     TATWEEL,
     TEH_MARBUTA,
 )
-from asr_textprep.script.words import WORD, parse_word
+from asr_textprep.script.words import TIDY_WORD, WORD, parse_word
 
 _REPLACEMENTS = (
     LETTER_VARIANTS
@@ -49,6 +52,8 @@ class _Characters(dict[int, str]):
             plain = ""  # recitation signs
         elif category == "Nd":
             plain = str(unicodedata.digit(char))
+        elif 0x2160 <= code <= 0x217B or 0x2460 <= code <= 0x2473:  # Roman and circled numbers
+            plain = f"{unicodedata.numeric(char):.0f}"
         elif 0xFF01 <= code <= 0xFF5E:  # full-width ASCII
             plain = unicodedata.normalize("NFKC", char)
         else:
@@ -58,16 +63,18 @@ class _Characters(dict[int, str]):
 
 
 _CHARACTERS = _Characters()
-_PLAIN = re.compile(f"[{LETTERS}]+")
+_UNUSUAL = re.compile(f"[^{LETTERS}{MARKS} -~،؛؟«»]+")
 # Teh marbuta ends a word, so two more letters mean that a space was missed.
 _MISSING_SPACE = re.compile(f"({TEH_MARBUTA}[{MARKS}]*+)(?=[{LETTERS}][{MARKS}]*[{LETTERS}])")
 _WORD_OR_STRAY = re.compile(f"({WORD.pattern})|[{_KEPT_MARKS}{TATWEEL}]+")
+_SHADDA_LAST = re.compile(f"(?<=[{LETTERS}])[{SHORT_VOWELS}{TANWEEN}]{SHADDA}")
+_TIDY = re.compile(f"[!-~«]*+{TIDY_WORD}[!-~،؛؟»]*+")
 _NOT_ARABIC = re.compile(f"[^{LETTERS}{MARKS}]+")
 
 
 def plain_characters(line: str) -> str:
     """Plain letters and digits, with nothing invisible. Tatweel is left for `tidy_token`."""
-    return line.translate(_CHARACTERS)
+    return _UNUSUAL.sub(lambda match: match[0].translate(_CHARACTERS), line)
 
 
 def _tidy_word(match: re.Match[str]) -> str:
@@ -77,11 +84,12 @@ def _tidy_word(match: re.Match[str]) -> str:
     return str(parse_word(without_dagger_alef(word) if DAGGER_ALEF in word else word))
 
 
-@lru_cache(100_000)
+@lru_cache(200_000)
 def tidy_token(token: str) -> str:
     """One order of marks, and no tatweel, in a token of `plain_characters`."""
-    if not _PLAIN.fullmatch(token):
+    token = _SHADDA_LAST.sub(lambda match: match[0][::-1], token) if SHADDA in token else token
+    if not _TIDY.fullmatch(token):
         token = _WORD_OR_STRAY.sub(_tidy_word, token)
         # Only Latin and other scripts are composed: NFC would put a vowel before its shadda.
         token = _NOT_ARABIC.sub(lambda match: unicodedata.normalize("NFC", match[0]), token)
-    return _MISSING_SPACE.sub(r"\1 ", token)
+    return _MISSING_SPACE.sub(r"\1 ", token) if TEH_MARBUTA in token[:-2] else token

@@ -1,5 +1,6 @@
 """Text to phones."""
 
-from asr_textprep.pronounce.phonemizer import Alphabet, Phonemizer
+from asr_textprep.pronounce.phonemizer import Phonemizer, SpokenWord
+from asr_textprep.pronounce.phones import Alphabet
 
-__all__ = ["Alphabet", "Phonemizer"]
+__all__ = ["Alphabet", "Phonemizer", "SpokenWord"]

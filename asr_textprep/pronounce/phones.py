@@ -1,24 +1,28 @@
-"""The phone set, and each letter's phone, grapheme unit and name."""
+"""The phone set, and each letter's grapheme unit and name.
 
-from asr_textprep.script.letters import DAMMA, DAMMATAN, FATHA, FATHATAN, KASRA, KASRATAN
+The rules hold phones as a string with one symbol for each, as ``data/phones.tsv`` lists them.
+"""
+
+from typing import Literal
+
 from asr_textprep.script.tables import read_table
 
-Phones = tuple[str, ...]
+Alphabet = Literal["ascii", "ipa"]
 
-IPA = dict(read_table(__file__, "phones"))
-_LETTERS = read_table(__file__, "letters")
-CONSONANTS = {letter: phone for letter, phone, _, _ in _LETTERS}
-GRAPHEMES = {letter: unit for letter, _, unit, _ in _LETTERS}
-LETTER_NAMES = {letter: name for letter, _, _, name in _LETTERS}
-
-GLOTTAL_STOP, PLAIN_L, DARK_L = "gs", "l", "lx"
-LONG = {"a": "aa", "i": "ii", "u": "uu"}
-SHORT = {long: short for short, long in LONG.items()}
-VOWELS: dict[str, Phones] = {
-    FATHA: ("a",),
-    KASRA: ("i",),
-    DAMMA: ("u",),
-    FATHATAN: ("a", "n"),
-    KASRATAN: ("i", "n"),
-    DAMMATAN: ("u", "n"),
+_PHONES = read_table(__file__, "phones")
+_VOICE_PHONES = read_table(__file__, "voice_phones")
+PHONES = [name for name, _, _ in _PHONES]
+NAMES: dict[Alphabet, dict[str, str]] = {
+    "ascii": {symbol: name for name, _, symbol, *_ in _PHONES + _VOICE_PHONES},
+    "ipa": {symbol: ipa for _, ipa, symbol, *_ in _PHONES + _VOICE_PHONES},
 }
+VOICE_VARIANTS = {plain: symbol for _, _, symbol, plain in _VOICE_PHONES}
+
+_LETTERS = read_table(__file__, "letters")
+GRAPHEMES = {letter: unit for letter, unit, _ in _LETTERS}
+LETTER_NAMES = {letter: name for letter, _, name in _LETTERS}
+
+SHORT, LONG = "aiu", "AIU"
+# Signs among the phones. A connecting alef's vowel follows ONSET, and is said only after a pause.
+# Stress falls after the last STEM_START.
+ONSET, STEM_START = "@", "-"

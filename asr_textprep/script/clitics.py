@@ -43,11 +43,11 @@ CLITIC_MARKS = {
     FUTURE: (FATHA,),
 }
 # A preposition with one of these is a word of its own (la-hu, "to him") and is never split.
-_PRONOUNS = frozenset(["ها", "هم", "هن", "هما", "كم", "كن", "كما", "نا"])
+PRONOUNS = frozenset(["ها", "هم", "هن", "هما", "كم", "كن", "كما", "نا"])
 _PRESENT_PREFIXES = (ALEF, ALEF_HAMZA_ABOVE, NOON, TEH, YEH)
 _FALSE_ARTICLE = re.compile(
     f"(?:{'|'.join(stem for stem, _ in read_table(__file__, 'false_articles'))})"
-    rf"(?:{ALEF}{TEH})?(?:{HEH}|{KAF}|{YEH}|{'|'.join(sorted(_PRONOUNS))})?\b"
+    rf"(?:{ALEF}{TEH})?(?:{HEH}|{KAF}|{YEH}|{'|'.join(sorted(PRONOUNS))})?\b"
 )
 
 
@@ -83,6 +83,9 @@ class Split(NamedTuple):
 
 SPLITS = tuple(Split(c, p, a) for a in Article for p in (False, True) for c in (False, True))
 WHOLE = SPLITS[0]
+_FUSED = {"لله": Article.HIDDEN} | dict.fromkeys(
+    ("بالله", "للذي", "للذين", "للتي"), Article.PRESENT
+)
 
 
 def _fits(split: Split, letters: str) -> bool:
@@ -94,7 +97,7 @@ def _fits(split: Split, letters: str) -> bool:
     particle = letters[split.conjunction] if split.particle else None
     if particle == FUTURE:
         return not split.article and rest[0] in _PRESENT_PREFIXES
-    if particle and (particle not in PREPOSITIONS or rest in _PRONOUNS):
+    if particle and (particle not in PREPOSITIONS or rest in PRONOUNS):
         return False
     if split.article == Article.ABSENT:
         return True
@@ -108,6 +111,13 @@ def possible_splits(letters: str) -> list[Split]:
     if letters[0] not in CLITIC_MARKS and letters[1:2] != LAM:
         return [WHOLE]
     return [split for split in SPLITS if _fits(split, letters)]
+
+
+def fused_split(letters: str) -> Split | None:
+    """The split of a preposition with Allah or a relative pronoun, which lexicons list whole."""
+    conjunction = letters.startswith(CONJUNCTIONS)
+    article = _FUSED.get(letters[conjunction:])
+    return None if article is None else Split(conjunction, True, article)
 
 
 def attach(clitics: Sequence[str], stem: str) -> str:

@@ -26,15 +26,16 @@ from asr_textprep.script.tables import read_table
 _ROWS = read_table(__file__, "irregular_spellings")
 _SAID = {written: said for written, said, _, _ in _ROWS}
 _M = f"[{MARKS}]*"
+_END = "(?=\n)"
 _PROCLITICS = (
     f"(?:{ALEF_HAMZA_ABOVE}{_M})?(?:[{WAW}{FEH}]{_M})?(?:[{BEH}{KAF}{LAM}]{_M})?"
     f"(?:{ALEF}?{_M}{LAM}{_M})?"
 )
 # After the article, a stem's first letter may be doubled: ar-rahman.
 _IRREGULAR = re.compile(
-    f"({_PROCLITICS})("
+    f"\n({_PROCLITICS})("
     + "|".join(
-        f"{written[0]}{SHADDA}?{written[1:]}{'$' if follows == 'none' else ''}"
+        f"{written[0]}{SHADDA}?{written[1:]}{_END * (follows == 'none')}"
         for written, _, follows, _ in _ROWS
     )
     + ")"
@@ -49,15 +50,16 @@ _SEATED_DAGGER = re.compile(
 _DAGGER = re.compile(f"(?<![{ALEF_MAKSURA}{ALEF}]){DAGGER_ALEF}({_M})")
 
 
-def as_said(vowelized: str) -> str:
-    """A fully vowelized word, respelled if need be so that the regular rules pronounce it."""
-    match = _IRREGULAR.match(vowelized)
-    if not match:
-        return vowelized
+def _respelled(match: re.Match[str]) -> str:
     proclitics, written = match.groups()
     doubled = SHADDA if written[1] == SHADDA else ""
     said = _SAID[written.replace(doubled, "", 1)]
-    return proclitics + said[0] + doubled + said[1:] + vowelized[match.end() :]
+    return f"\n{proclitics}{said[0]}{doubled}{said[1:]}"
+
+
+def as_said(words: str) -> str:
+    """Fully vowelized words, each between newlines, respelled so that the regular rules hold."""
+    return _IRREGULAR.sub(_respelled, words)
 
 
 def without_dagger_alef(word: str) -> str:

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
+from functools import lru_cache
 
 from asr_textprep.script.tables import read_table
 
@@ -49,6 +51,7 @@ def _presentation_forms() -> dict[str, str]:
 
 PRESENTATION_FORMS = _presentation_forms()
 
+_MARK = re.compile(f"[{MARKS}]")
 _STRIP_MARKS = dict.fromkeys(map(ord, MARKS + DAGGER_ALEF))
 _BARE_ALEFS = str.maketrans(dict.fromkeys(ALEFS, ALEF))
 _INNER_MAKSURA = re.compile(f"{ALEF_MAKSURA}(?=[{LETTERS}])")
@@ -57,7 +60,9 @@ _FINAL_YEH = re.compile(f"{YEH}(?![{LETTERS}])")
 
 def strip_marks(text: str) -> str:
     """`text` without short vowels, tanween, shadda, sukun and dagger alef."""
-    return text.translate(_STRIP_MARKS)
+    for mark in MARKS + DAGGER_ALEF:  # several times as fast as str.translate
+        text = text.replace(mark, "")
+    return text
 
 
 def bare_alefs(text: str) -> str:
@@ -68,3 +73,21 @@ def bare_alefs(text: str) -> str:
 def fold(text: str) -> str:
     """The normalisation of Diehl et al.: no marks, every alef bare, final yeh undotted."""
     return _FINAL_YEH.sub(ALEF_MAKSURA, _INNER_MAKSURA.sub(ALEF, bare_alefs(strip_marks(text))))
+
+
+def _merging(letters: dict[str, str]) -> Callable[[str], str]:
+    table = _STRIP_MARKS | _BARE_ALEFS | str.maketrans(letters)
+    return lambda text: text.translate(table)
+
+
+_DOTS = {ALEF_MAKSURA: YEH, TEH_MARBUTA: HEH}
+FOLDINGS: dict[str, Callable[[str], str]] = {
+    "fold": lru_cache(200_000)(fold),
+    "mgb2": _merging(_DOTS | {WAW_HAMZA: HAMZA, YEH_HAMZA: HAMZA}),
+    "mgb3": _merging(_DOTS),
+}
+
+
+def is_vowelized(text: str) -> bool:
+    """Whether `text` has more marks than words, as a line that its writer vowelized does."""
+    return bool(_MARK.search(text)) and len(_MARK.findall(text)) > text.count(" ") + 1

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from asr_textprep.script.letters import (
@@ -11,13 +12,16 @@ from asr_textprep.script.letters import (
     DAGGER_ALEF,
     FATHA,
     FATHATAN,
+    KASRA,
     LAM,
     LETTER_VARIANTS,
     LETTERS,
     MARKS,
     PRESENTATION_FORMS,
     SHADDA,
+    SHORT_VOWELS,
     SUKUN,
+    TANWEEN,
     TATWEEL,
 )
 
@@ -34,6 +38,12 @@ ATTACHED = f"{TATWEEL}\u064b-\u065f{DAGGER_ALEF}\u06d6-\u06dc\u06df-\u06ed\u00ad
 WORD = re.compile(f"[{_BASES}][{_BASES}{ATTACHED}]*")
 CLUSTER = re.compile(f"[{_BASES}][{ATTACHED}]*")
 _UNMARKED = re.compile(f"[{LETTERS}]+")
+# A word that `parse_word` gives back as it is: marks in order, and none on a later alef.
+TIDY_WORD = (
+    f"(?:{ALEF}[{SHORT_VOWELS}])?"
+    f"(?:[{LETTERS}]++(?:(?<![{ALEF}{ALEF_MAKSURA}]){SHADDA}?+[{SHORT_VOWELS}{TANWEEN}{SUKUN}]?+)?+)++"
+)
+_TIDY_WORD = re.compile(TIDY_WORD)
 
 
 class Word(NamedTuple):
@@ -46,6 +56,7 @@ class Word(NamedTuple):
         return "".join(map(str.__add__, self.letters, self.marks))
 
 
+@lru_cache(10_000)
 def _read_cluster(cluster: str) -> tuple[str, str]:
     letters = _PLAIN[cluster[0]]
     if len(cluster) == 1:
@@ -69,21 +80,32 @@ def _belongs_to_letter_before(letters: str, marks: list[str], i: int) -> bool:
         return False
     after_article = not last and i > 1 and letters[i - 2] in ALEFS + LAM and not marks[i - 2]
     unvowelled = marks[i - 1] in ("", SHADDA) and not after_article
-    return SHADDA in marks[i] or (marks[i] == FATHA and unvowelled)
+    # A kasra there is the article's helping vowel, or that of li: al-iqtisad, li-bnihi.
+    helps = marks[i] == KASRA and not marks[i - 1] and not last
+    return SHADDA in marks[i] or helps or (marks[i] == FATHA and unvowelled)
 
 
-def parse_word(typed: str) -> Word:
-    """Read one match of `WORD`."""
-    if _UNMARKED.fullmatch(typed):
-        return Word(typed, ("",) * len(typed))
-    letters, marks = "", []
-    for cluster in CLUSTER.findall(typed):
-        plain, mark = _read_cluster(cluster)
-        letters += plain
-        marks += [""] * (len(plain) - 1) + [mark]
+def _with_strays_moved(letters: str, marks: list[str]) -> Word:
     for i in range(1, len(letters)):
         if marks[i] and _belongs_to_letter_before(letters, marks, i):
             before, stray = marks[i - 1 : i + 1]
             vowel = stray.removeprefix(SHADDA) or before.removeprefix(SHADDA)
             marks[i - 1 : i + 1] = (SHADDA if SHADDA in before + stray else "") + vowel, ""
     return Word(letters, tuple(marks))
+
+
+def parse_word(typed: str) -> Word:
+    """Read one match of `WORD`."""
+    if _UNMARKED.fullmatch(typed):
+        return Word(typed, ("",) * len(typed))
+    plain, marks = zip(*map(_read_cluster, CLUSTER.findall(typed)), strict=True)
+    letters = "".join(plain)
+    if len(letters) > len(marks):  # a ligature's mark is its last letter's
+        marks = tuple(
+            m for p, last in zip(plain, marks, strict=True) for m in [*[""] * (len(p) - 1), last]
+        )
+    return (
+        Word(letters, marks)
+        if _TIDY_WORD.fullmatch(typed)
+        else _with_strays_moved(letters, list(marks))
+    )

@@ -1,12 +1,20 @@
 #!/usr/bin/env bash
 # Rebuilds the bundled models. Usage: run.sh DATA WORK [FIRST_STAGE]
-# docs/models.md lists what DATA must hold. Stage 2 resumes if it was interrupted.
+# docs/models.md lists what DATA must hold. A stage that was interrupted resumes.
 set -euo pipefail
 data=${1:?the data folder}
 work=${2:?a work folder}
 stage=${3:-1}
-vowelized=$data/vowelized/train
 mkdir -p "$work"
+# glibc otherwise hands memory back and asks for it again at every step.
+export MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=2000000000
+
+vowelized() { for name; do echo "$data/vowelized/train/$name.txt.bz2"; done; }
+mapfile -t modern < <(vowelized modern-bible modern-books modern-news modern-noisy)
+mapfile -t clauses < <(vowelized classical-clauses-{0..5})
+books=$(vowelized classical-books)
+quran=$(vowelized quran)
+analyser=(--morph-db "$work/almor.db")
 
 if ((stage <= 1)); then
   echo "Stage 1: unpack, and set the last 2,000 lines of Wikipedia aside for tuning"
@@ -17,27 +25,46 @@ if ((stage <= 1)); then
 fi
 
 if ((stage <= 2)); then
-  echo "Stage 2: the diacritizer"
-  # glibc otherwise hands memory back and asks for it again at every step.
-  MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=2000000000 \
-    asr-textprep train diacritizer -o "$work/diacritizer" --steps 4600 --morph-db "$work/almor.db" \
-    "$vowelized/classical-books.txt.bz2" \
-    "$vowelized/classical-clauses-0.txt.bz2" \
-    "$vowelized/classical-clauses-1.txt.bz2" \
-    "$vowelized/classical-clauses-2.txt.bz2" \
-    "$vowelized/modern-bible.txt.bz2" \
-    "$vowelized/modern-books.txt.bz2" \
-    "$vowelized/modern-news.txt.bz2" \
-    "$vowelized/modern-noisy.txt.bz2" \
-    "$vowelized/quran.txt.bz2" \
-    "$work/wikipedia-train.txt" \
+  echo "Stage 2: a first network, on vowelized and bare text"
+  asr-textprep train diacritizer -o "$work/first" --steps 4600 "${analyser[@]}" \
+    "$books" "${clauses[@]:0:3}" "${modern[@]}" "$quran" "$work/wikipedia-train.txt" \
     --weights 12 11 11 11 4 5 1.5 1.5 0.5 42.5
-  echo "Copy $work/diacritizer over asr_textprep/models/diacritizer, then run stage 3."
+fi
+
+if ((stage <= 3)); then
+  echo "Stage 3: vowelized text alone, which undoes the biases that bare text leaves"
+  asr-textprep train diacritizer -o "$work/second" --fine-tune "$work/first" --steps 1000 \
+    "${analyser[@]}" "$books" "${clauses[@]:3:2}" "${modern[@]}" "$quran" \
+    --weights 20 34 34 4 5 1 1.5 0.5
+fi
+
+if ((stage <= 4)); then
+  echo "Stage 4: the teacher vowelizes Wikipedia"
+  # Lines with the commonest misspellings are left out, since the labels teach spelling too.
+  grep -vE '(^| )و?(الى|ان|انه|او|اذا|فى|التى|اول|اكثر|ايضا)( |$)' "$work/wikipedia-train.txt" >"$work/careful.txt"
+  asr-textprep train teacher -o "$work/taught.txt" --fine-tune "$work/second" "${analyser[@]}" \
+    --label "$work/careful.txt" --tokens 890000 "${modern[@]}" --weights 16 46 16 22
+fi
+
+if ((stage <= 5)); then
+  echo "Stage 5: the diacritizer"
+  asr-textprep train diacritizer -o "$work/diacritizer" --fine-tune "$work/second" --steps 1800 \
+    "${analyser[@]}" "$work/taught.txt" "$books" "${clauses[5]}" "${modern[@]}" "$quran" \
+    --weights 55 16 18 3 4 2 1.5 0.5
+  echo "Copy $work/diacritizer over asr_textprep/models/diacritizer, then run stage 6."
   exit
 fi
 
-echo "Stage 3: the back-mapper, on Wikipedia in standard spelling"
+if ((stage <= 6)); then
+  echo "Stage 6: the decomposer, on every second line of Wikipedia"
+  awk 'NR % 2' "$work/wikipedia-train.txt" >"$work/half.txt"
+  (cd "$work" && asr-textprep train decomposer half.txt --prune 2 -o decomposer)
+  echo "Copy $work/decomposer over asr_textprep/models/decomposer, then run stage 7."
+  exit
+fi
+
+echo "Stage 7: the back-mapper, on Wikipedia in standard spelling"
 awk 'NR % 25 == 0' "$work/wikipedia-train.txt" |
   asr-textprep normalize | asr-textprep decompose --scheme d2+rejoin -o "$work/standard.txt"
-(cd "$work" && asr-textprep train backmapper standard.txt --prune 1 -o backmapper)
+(cd "$work" && asr-textprep train backmapper standard.txt -o backmapper)
 echo "Copy $work/backmapper over asr_textprep/models/backmapper."

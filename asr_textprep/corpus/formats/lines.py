@@ -1,0 +1,75 @@
+"""Formats with one utterance on each line: plain text, Kaldi's, and NIST's TRN and STM."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from asr_textprep.corpus.formats.record import Lines, Record, Source, as_id, markup
+from asr_textprep.script.words import WORD
+
+COMMENT = ";;"
+TIME = r"[0-9]+\.?[0-9]*|\.[0-9]+"
+_KALDI_ID = re.compile(r"\s*(\S*)(\s?)")
+_TRN_ID = re.compile(r"\s?\(([^()]+)\)\s*$")
+_STM_HEAD = re.compile(rf"\s*(\S+)\s+(\S+)\s+\S+\s+({TIME})\s+({TIME})(?:\s+|$)")
+_STM_LABELS = re.compile(r"(<[^\s<>]*>)(?:\s+|$)")
+_NOT_SCORED = "IGNORE_TIME_SEGMENT_IN_SCORING"
+
+
+@dataclass(slots=True)
+class Segment(Record):
+    """An STM record."""
+
+    recording: tuple[str, str] = ("", "")
+    start: float = 0
+    end: float = 0
+
+
+def read_text(lines: Lines, source: Source) -> Iterator[Record]:
+    return (Record(number, line) for number, line in lines)
+
+
+def read_kaldi(lines: Lines, source: Source) -> Iterator[Record]:
+    for number, line in lines:
+        match = _KALDI_ID.match(line)
+        assert match
+        if not source.format_given and WORD.fullmatch(match[1]):
+            raise source.refusal(
+                number,
+                f"starts with the word {match[1]}, not an utterance id. "
+                "Use --format text if the file has no ids, or else --format kaldi.",
+            )
+        # Kaldi takes only a space or a tab after the id.
+        head = match[1] + (match[2] if match[2] in "\t" else " ")
+        yield Record(number, line[match.end() :], match[1], head)
+
+
+def read_trn(lines: Lines, source: Source) -> Iterator[Record]:
+    for number, line in lines:
+        if not line.strip() or line.startswith(COMMENT):
+            yield markup(number, line)
+        elif match := _TRN_ID.search(line, max(0, line.rfind("(") - 1)):
+            yield Record(number, line[: match.start()], as_id(match[1]), tail=match[0] + "\n")
+        else:
+            raise source.refusal(number, "does not end with (an-id), as TRN does. Check --format.")
+
+
+def read_stm(lines: Lines, source: Source) -> Iterator[Record]:
+    for number, line in lines:
+        if not line.strip() or line.startswith(COMMENT):
+            yield markup(number, line)
+            continue
+        head = _STM_HEAD.match(line)
+        if not head:
+            raise source.refusal(
+                number,
+                "does not start with STM's file, channel, speaker, start and end. Check --format.",
+            )
+        labels = _STM_LABELS.match(line, head.end())
+        at = labels.end() if labels and labels[1] not in source.tags else head.end()
+        file, channel, start, end = head.groups()
+        segment = Segment(number, line[at:], "-".join(head.groups()), line[:at])
+        segment.recording, segment.start, segment.end = (file, channel), float(start), float(end)
+        if segment.text.strip().upper() == _NOT_SCORED:
+            segment.head, segment.text, segment.is_markup = line, "", True
+        yield segment

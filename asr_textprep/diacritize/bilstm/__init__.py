@@ -1,0 +1,1 @@
+"""The two-level BiLSTM: running it, choosing from its scores, and training it."""

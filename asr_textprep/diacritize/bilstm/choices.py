@@ -1,0 +1,217 @@
+"""From the network's scores to spellings, labels and splits, among those that Arabic allows."""
+
+from functools import cache
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asr_textprep.diacritize.bilstm.symbols import (
+    FIRST_STATE,
+    LABEL_SCORES,
+    NEXT_STATE,
+    SPELLING_SCORES,
+    SPLIT_SCORES,
+    STATES,
+    SYMBOLS,
+)
+from asr_textprep.diacritize.convention import (
+    HINTS,
+    LABELS,
+    VOWEL_LETTERS,
+    Place,
+    labels_for_hint,
+    possible_labels,
+)
+from asr_textprep.ngram.ragged import ranges
+from asr_textprep.script.clitics import SPLITS, possible_splits
+from asr_textprep.script.letters import (
+    ALEF,
+    ALEF_HAMZA_BELOW,
+    ALEF_MAKSURA,
+    ALEFS,
+    HEH,
+    KASRA,
+    LAM,
+    SHADDA,
+    SHORT_VOWELS,
+    WAW,
+    YEH,
+)
+from asr_textprep.script.spelling import spellings
+
+# A reading that is less likely than this is not worth listing.
+NEGLIGIBLE = 0.001
+_BEAM = 8
+_FORBIDDEN = np.float32(-1e4)
+_PLACES = range(Place.BEFORE_SILENT_WAW + 1)
+
+
+def penalties_for(allowed: object) -> NDArray[np.float32]:
+    return np.where(np.array(allowed, bool), np.float32(0), _FORBIDDEN)
+
+
+def _cost_of_respelling(typed: str, meant: str) -> float:
+    """How much likelier than the typed letter, as a natural log, another must be to replace it.
+
+    People often leave a hamza or dots out, or put a hamza on a connecting alef. They seldom type
+    the wrong hamza, or dots that do not belong.
+    """
+    if typed == meant:
+        return 0.0
+    if typed in (ALEF, ALEF_MAKSURA, HEH) or meant == ALEF:
+        return 0.5
+    return 1.5 if typed == YEH else 5.0
+
+
+def _spelling_tables() -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+    """By symbol and place: what is added to each spelling's score, and that spelling's symbol."""
+    bonuses = np.full((len(SYMBOLS), len(_PLACES), len(ALEFS)), _FORBIDDEN)
+    meant = np.zeros(bonuses.shape, np.int64)
+    for (symbol, typed), place in product(enumerate(SYMBOLS), _PLACES):
+        for i, letter in enumerate(spellings(typed, last=bool(place & Place.LAST))):
+            bonuses[symbol, place, i] = -_cost_of_respelling(typed, letter)
+            meant[symbol, place, i] = SYMBOLS.index(letter)
+    return bonuses, meant
+
+
+_SPELLING_BONUSES, _MEANT = _spelling_tables()
+# A kasra typed on a bare alef rules out a hamza above it, and any other vowel one below.
+_SPELLING_PENALTIES = np.zeros((len(SYMBOLS), len(HINTS), len(ALEFS)), np.float32)
+_SPELLING_PENALTIES[SYMBOLS.index(ALEF)] = penalties_for(
+    [
+        [
+            hint not in tuple(SHORT_VOWELS)
+            or alef == ALEF
+            or (hint == KASRA) == (alef == ALEF_HAMZA_BELOW)
+            for alef in ALEFS
+        ]
+        for hint in HINTS
+    ]
+)
+_LABEL_PENALTIES = penalties_for(
+    [
+        [[x in possible_labels(symbol, place) for x in LABELS] for place in _PLACES]
+        for symbol in SYMBOLS
+    ]
+)
+_IS_SPELLING = _SPELLING_BONUSES > _FORBIDDEN
+_HAS_SPELLINGS = _IS_SPELLING.sum(2) > 1
+_SPELLINGS_POSSIBLE = np.where(
+    _IS_SPELLING[..., None], _LABEL_PENALTIES[_MEANT, np.array(_PLACES)[:, None]], 4 * _FORBIDDEN
+)
+# Only a long vowel or the article's silent lam can stand with no vowel before a doubled letter.
+_DOUBLING_PENALTIES = penalties_for(
+    [[SHADDA not in x or s in VOWEL_LETTERS + LAM + WAW + YEH for x in LABELS] for s in SYMBOLS]
+)
+# What the writer typed outranks our rules.
+_HINT_PENALTIES = 2 * penalties_for([[x in labels_for_hint(h) for x in LABELS] for h in HINTS])
+
+
+def split_bits(letters: str) -> int:
+    return sum(1 << SPLITS.index(split) for split in possible_splits(letters))
+
+
+def _log_softmax(scores: NDArray[np.float32]) -> NDArray[np.float32]:
+    shifted = scores - scores.max(-1, keepdims=True)
+    return np.asarray(shifted - np.log(np.exp(shifted).sum(-1, keepdims=True)))
+
+
+def label_penalties(
+    scores: NDArray[np.float32], facts: NDArray[np.uint8]
+) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+    """What to add to each letter's label scores, and the spelling that goes with each label.
+
+    A row of `facts` is a letter's symbol, hint and place. The first result has two rows for each
+    letter: after a vowel, and after a letter with none.
+    """
+    symbol, hint, place = facts.T
+    penalties = _LABEL_PENALTIES[symbol, place]
+    spelling = np.zeros(penalties.shape, np.int64)
+    rows = np.flatnonzero(_HAS_SPELLINGS[symbol, place])
+    symbol, place = symbol[rows], place[rows]
+    # [letter, spelling, label]. The label has a score of its own, so a spelling counts only
+    # against the others that could carry that label.
+    possible = _SPELLINGS_POSSIBLE[symbol, place]
+    joint = scores[rows, SPELLING_SCORES, None] + possible
+    joint += possible - joint.max(1, keepdims=True)
+    joint += (_SPELLING_BONUSES[symbol, place] + _SPELLING_PENALTIES[symbol, hint[rows]])[..., None]
+    penalties[rows], spelling[rows] = joint.max(1), joint.argmax(1)
+    both = (penalties + _HINT_PENALTIES[hint])[:, None].repeat(2, 1)
+    both[1:, 1] += _DOUBLING_PENALTIES[facts[:-1, 0]]
+    return both, spelling
+
+
+def best_labels(
+    scores: NDArray[np.float32],
+    penalties: NDArray[np.float32],
+    starts: NDArray[np.int64],
+    lengths: NDArray[np.int64],
+    width: int,
+    *,
+    exact_mass: bool = False,
+) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    """A beam search over the letters of the words at `starts`, which keeps `width` readings.
+
+    Gives the labels as [rank, letter of these words] and their natural log probabilities as
+    [rank, word]. A word's probabilities sum to one, unless `exact_mass` asks for what the
+    network gave them before the `penalties`.
+    """
+    by_state = scores[:, LABEL_SCORES].reshape(len(scores), STATES, len(LABELS))
+    order = np.argsort(-lengths, kind="stable")
+    totals = np.full((len(order), width), 10 * _FORBIDDEN)
+    totals[:, 0] = 0
+    states = np.full(totals.shape, FIRST_STATE)
+    steps = []
+    for place in range(lengths.max(initial=0)):
+        live = np.arange((lengths > place).sum())[:, None]
+        rows = starts[order[live]] + place
+        own, added = by_state[rows, states[: len(live)]], penalties[rows, states[: len(live)] % 2]
+        gains = _log_softmax(own) + added if exact_mass else _log_softmax(own + added)
+        paths = (totals[: len(live), :, None] + gains).reshape(len(live), -1)
+        kept = paths.argmax(1)[:, None] if width == 1 else (-paths).argsort(1, "stable")[:, :width]
+        parents, labels = np.divmod(kept, len(LABELS))
+        totals[: len(live)] = paths[live, kept]
+        states[: len(live)] = NEXT_STATE[states[live, parents], labels]
+        steps.append((live, parents, labels))
+
+    chosen = np.empty((lengths.sum(), width), np.int64)
+    firsts = (lengths.cumsum() - lengths)[order]
+    ranks = np.tile(np.arange(width), (len(order), 1))
+    for place, (live, parents, labels) in reversed(list(enumerate(steps))):
+        chosen[firsts[: len(live)] + place] = labels[live, ranks[: len(live)]]
+        ranks[: len(live)] = parents[live, ranks[: len(live)]]
+    return chosen.T, totals[order.argsort()].T
+
+
+def choose_letters(
+    scores: NDArray[np.float32], facts: NDArray[np.uint8], lengths: NDArray[np.int64], n_best: int
+) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    """Each word's `n_best` readings: codes for `decode_letter`, and probabilities, by rank."""
+    penalties, spelling = label_penalties(scores, facts)
+    starts = lengths.cumsum() - lengths
+    first, first_log_probs = best_labels(scores, penalties, starts, lengths, 1)
+    labels = first.repeat(n_best, 0)
+    probabilities = np.zeros((n_best, len(lengths)), np.float32)
+    probabilities[0] = np.exp(first_log_probs[0])
+    # A reading with half of the probability is the best one, so most words need no beam.
+    doubtful = np.flatnonzero(probabilities[0] < (0.5 if n_best == 1 else 1 - NEGLIGIBLE))
+    starts, lengths = starts[doubtful], lengths[doubtful]
+    found, log_probs = best_labels(scores, penalties, starts, lengths, max(n_best, _BEAM))
+    labels[:, ranges(starts, lengths)] = found[:n_best]
+    probabilities[:, doubtful] = np.exp(log_probs[:n_best])
+    return spelling[np.arange(len(scores)), labels] * len(LABELS) + labels, probabilities
+
+
+@cache
+def decode_letter(typed: str, code: int, last: bool) -> tuple[str, str]:
+    """The letter that was meant, and its label."""
+    spelling, label = divmod(code, len(LABELS))
+    return spellings(typed, last=last)[spelling], LABELS[label]
+
+
+def choose_splits(scores: NDArray[np.float32], bits: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The place in `SPLITS` of each word's split, from the scores of its first letter."""
+    allowed = bits[:, None] >> np.arange(len(SPLITS)) & 1
+    choices: NDArray[np.int64] = (scores[:, SPLIT_SCORES] + penalties_for(allowed)).argmax(1)
+    return choices

@@ -1,0 +1,105 @@
+"""The two-level BiLSTM in torch. `export` rebuilds the same computation in integers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from asr_textprep.diacritize.bilstm.symbols import SPLIT_SCORES, SYMBOLS, window_rows
+from asr_textprep.diacritize.bilstm.training.batches import Batch
+from asr_textprep.diacritize.convention import HINTS
+
+# Every input of a matrix product is bounded, so that it can be quantised at a constant scale.
+LIMIT = 4.0
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Layer sizes. Multiples of 16 keep every row on the same vector code path."""
+
+    ngram_rows: int = 131_071
+    ngram: int = 48
+    symbol: int = 32
+    letter_lstm: int = 128
+    word_lstm: int = 160
+    word_layers: int = 2
+    head: int = 160
+
+
+class Network(nn.Module):
+    """Letters to word vectors, word vectors to context, and both to scores for each letter."""
+
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.shape = shape
+        self.symbols = nn.Embedding(len(SYMBOLS), shape.symbol)
+        self.hints = nn.Embedding(len(HINTS), shape.symbol, padding_idx=0)
+        # Hashed letter windows remember stems at almost no cost in arithmetic.
+        self.ngrams = nn.Embedding(shape.ngram_rows, shape.ngram, sparse=True)
+        nn.init.zeros_(self.ngrams.weight)
+        self.letter_lstm = nn.LSTM(
+            shape.symbol + shape.ngram, shape.letter_lstm, bidirectional=True
+        )
+        self.to_letter = nn.Linear(2 * shape.letter_lstm, shape.head)
+        self.to_word = nn.Linear(2 * shape.letter_lstm, shape.word_lstm)
+        self.word_lstms = nn.ModuleList(
+            nn.LSTM(shape.word_lstm * (2 if layer else 1), shape.word_lstm, bidirectional=True)
+            for layer in range(shape.word_layers)
+        )
+        self.to_context = nn.Linear(3 * shape.word_lstm, 2 * shape.head)
+        self.hidden = nn.Linear(shape.head, shape.head)
+        self.scores = nn.Linear(shape.head, SPLIT_SCORES.stop)
+
+    def encode(self, symbols: Sequence[Tensor], hints: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
+        """Features of each letter and each word, for groups of words shaped [letter, word]."""
+        hashed = (window_rows(group.numpy(), self.shape.ngram_rows) for group in symbols)
+        rows = torch.cat([torch.from_numpy(group).flatten(1).T for group in hashed])
+        # Whole windows drop out, so that unseen words are still read from their letters.
+        kept = functional.dropout(torch.ones_like(rows, dtype=torch.float), 0.15, self.training)
+        windows = functional.embedding_bag(
+            rows, self.ngrams.weight, mode="sum", sparse=True, per_sample_weights=kept
+        )
+        typed = self.symbols(torch.cat([group.flatten() for group in symbols]))
+        typed = typed + self.hints(torch.cat([group.flatten() for group in hints]))
+        inputs = torch.split(torch.cat([typed, windows], 1).tanh(), [g.numel() for g in symbols])
+        letters, words = [], []
+        for group, flat in zip(symbols, inputs, strict=True):
+            states, (last, _) = self.letter_lstm(flat.view(*group.shape, -1))
+            letters.append(states.transpose(0, 1).flatten(0, 1))
+            words.append(torch.cat([last[0], last[1]], 1))
+        return (
+            self.to_letter(torch.cat(letters)).clamp(-LIMIT, LIMIT),
+            self.to_word(torch.cat(words)).tanh(),
+        )
+
+    def read(self, words: Tensor) -> Tensor:
+        """The context of each word, for lines of equal length shaped [word, line, feature]."""
+        states = words
+        for lstm in self.word_lstms:
+            states, _ = lstm(states)
+        context: Tensor = self.to_context(torch.cat([states, words], 2))
+        return context
+
+    def contexts(self, words: Tensor, batch: Batch) -> Tensor:
+        """The context of each running word of a batch, from the features of its distinct words."""
+        return torch.cat(
+            [
+                self.read(torch.embedding(words, lines)).transpose(0, 1).flatten(0, 1)
+                for lines in batch.lines
+            ]
+        )
+
+    def forward(self, batch: Batch) -> Tensor:
+        """The scores of each running letter."""
+        letters, words = self.encode(batch.symbols, batch.hints)
+        context = self.contexts(words, batch).index_select(0, batch.word_rows)
+        return self.score(letters.index_select(0, batch.letter_rows), context)
+
+    def score(self, letters: Tensor, context: Tensor) -> Tensor:
+        """Scores for each letter, gated by its word's context."""
+        gate, shift = context.chunk(2, 1)
+        gated = torch.addcmul(shift + letters, letters, gate).clamp(0, LIMIT)
+        scores: Tensor = self.scores(self.hidden(gated).clamp(0, LIMIT))
+        return scores

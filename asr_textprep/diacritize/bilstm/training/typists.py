@@ -1,0 +1,95 @@
+"""Training words as people would type them: hamzas and dots left out, a few marks put in."""
+
+import random
+
+from asr_textprep.diacritize.bilstm.symbols import HINT_IDS
+from asr_textprep.script.letters import (
+    ALEF,
+    ALEF_HAMZA_ABOVE,
+    ALEF_HAMZA_BELOW,
+    ALEF_MAKSURA,
+    DAMMA,
+    FATHA,
+    FATHATAN,
+    HEH,
+    KASRA,
+    SHADDA,
+    TANWEEN,
+    TEH,
+    TEH_MARBUTA,
+    YEH,
+    bare_alefs,
+    fold,
+)
+from asr_textprep.script.words import Word
+
+_SHARES_SHOWN = (0.005, 0.005, 0.005, 0.05, 0.15, 0.4, 1.0)
+_UNDOTTED = {TEH_MARBUTA: HEH, ALEF_MAKSURA: YEH, YEH: ALEF_MAKSURA}
+
+# A word's letters, and the hint on each.
+Typed = tuple[str, bytes]
+
+
+def _mistype(letters: str, style: float, rng: random.Random) -> str:
+    """`letters` as a writer of the given style, a number below 1, would type them."""
+    if style < 0.62:
+        return letters
+    if style < 0.74:
+        return fold(letters)
+    if style < 0.80:
+        return bare_alefs(letters)
+    careless = style < 0.90
+    if careless or rng.random() < 0.4:
+        letters = bare_alefs(letters)
+    elif letters[0] == ALEF and rng.random() < 0.1:  # a hamza where none belongs
+        letters = rng.choice((ALEF_HAMZA_BELOW, ALEF_HAMZA_BELOW, ALEF_HAMZA_ABOVE)) + letters[1:]
+    if rng.random() < (0.8 if careless and letters[-1] == TEH_MARBUTA else 0.15):
+        letters = letters[:-1] + _UNDOTTED.get(letters[-1], letters[-1])
+    return letters
+
+
+def _looks_passive(word: Word) -> bool:
+    """Whether a word has the vowels of kutiba, "was written", or yuktabu, "is written"."""
+    letters, marks = word
+    if len(letters) < 3 or marks[0] != DAMMA:
+        return False
+    if letters[0] in (YEH, TEH) and marks[-2].endswith(FATHA):
+        return True
+    stem = marks[:-1] if letters[-1] == TEH else marks
+    return stem[-2].endswith(KASRA) and stem[-1] == FATHA
+
+
+def _reveal(word: Word, share: float, rng: random.Random) -> bytes:
+    """Hints: a share of a word's marks, and the shaddas, tanween and passive u that writers add."""
+    if not share or not any(word.marks):
+        return bytes(len(word.marks))
+    hints = []
+    for mark in word.marks:
+        shadda, vowel = SHADDA * (SHADDA in mark), mark.removeprefix(SHADDA)
+        if rng.random() >= share:
+            shadda *= rng.random() < 0.25
+            vowel *= vowel in TANWEEN and rng.random() < (0.7 if vowel == FATHATAN else 0.1)
+        elif share < 1:
+            shadda *= rng.random() < 0.7
+        hints.append(HINT_IDS[shadda + vowel])
+    if not hints[0] and _looks_passive(word) and rng.random() < 0.7:
+        hints[0] = HINT_IDS[DAMMA]
+    return bytes(hints)
+
+
+def as_typed(line: list[Word], rng: random.Random) -> list[Typed]:
+    """A line as one writer, drawn at random, would type it."""
+    style = rng.random()
+    share = 0.0 if rng.random() < 0.75 else rng.choice(_SHARES_SHOWN)
+    # A fully marked line keeps some bare words, as where a name was skipped.
+    return [
+        (
+            _mistype(word.letters, style, rng),
+            _reveal(word, share if share < 1 or rng.random() < 0.7 else 0.0, rng),
+        )
+        for word in line
+    ]
+
+
+def as_written(line: list[Word]) -> list[Typed]:
+    return [(word.letters, bytes(map(HINT_IDS.__getitem__, word.marks))) for word in line]

@@ -1,0 +1,34 @@
+"""The weights that a model folder keeps, so that training can go on from it."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from asr_textprep.corpus.folders import open_model
+from asr_textprep.diacritize.bilstm.runtime import DIACRITIZER, WINDOWS
+from asr_textprep.diacritize.bilstm.training.network import LIMIT, Network, Shape
+
+_WEIGHTS = "weights.npz"
+_TABLE = "ngrams.weight"
+
+
+def write_weights(network: Network, folder: Path) -> float:
+    """Write the layers in half precision and the table in bytes. Gives the table's scale."""
+    arrays = {name: tensor.numpy() for name, tensor in network.state_dict().items()}
+    table = arrays.pop(_TABLE)
+    scale = min(float(np.abs(table).max()), LIMIT) / 127 + 1e-12
+    np.save(folder / WINDOWS, np.clip(np.round(table / scale), -127, 127).astype(np.int8))
+    halves = {name: array.astype(np.float16) for name, array in arrays.items()}
+    np.savez(folder / _WEIGHTS, allow_pickle=False, window_scale=scale, **halves)
+    return scale
+
+
+def read_weights(folder: Path) -> Network:
+    manifest = open_model(folder, DIACRITIZER, (_WEIGHTS, WINDOWS))
+    network = Network(Shape(**manifest["settings"]["shape"]))
+    with np.load(folder / _WEIGHTS) as saved:
+        arrays = dict(saved)
+    arrays[_TABLE] = np.load(folder / WINDOWS) * arrays.pop("window_scale")
+    network.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
+    return network

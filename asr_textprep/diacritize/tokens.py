@@ -1,0 +1,23 @@
+"""A line as the engines see it: Arabic words, and one stand-in for every other token."""
+
+import re
+
+from asr_textprep.script.words import ATTACHED, WORD
+
+_INVISIBLE = "\u061c\u200b\u202a-\u202e\u2060-\u2069\ufeff"
+NUMBER, FOREIGN, OTHER = "0", "A", "*"
+_PUNCTUATION = {".": ".!…۔", "?": "?؟", ",": ",،;؛", ":": ":", "(": "([{«“", ")": ")]}»”", '"': '"'}
+_SYMBOL_OF = {char: symbol for symbol, chars in _PUNCTUATION.items() for char in chars}
+STAND_INS = NUMBER + FOREIGN + OTHER + "".join(_PUNCTUATION)
+
+# Stray marks and invisible characters are not tokens, so they cannot sway their neighbours.
+TOKEN = re.compile(
+    rf"{WORD.pattern}|\d+(?:[.,:/٫٬]\d+)*|[A-Za-z\u00c0-\u024f]+|[^\s{ATTACHED}{_INVISIBLE}]"
+)
+
+
+def stand_in(token: str) -> str:
+    """The symbol for a token that is not an Arabic word."""
+    if token[0].isdigit():
+        return NUMBER
+    return FOREIGN if token[0].isalpha() else _SYMBOL_OF.get(token, OTHER)

@@ -1,0 +1,160 @@
+"""The files that each toolkit reads."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import attrgetter
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from asr_textprep.corpus.files import encode_lines
+from asr_textprep.corpus.tags import RESERVED
+from asr_textprep.lexicon.entries import SILENCE, SILENT_WORD, SPOKEN_NOISE, Entry
+from asr_textprep.ngram.text import UNKNOWN
+
+Export = Literal["kaldi", "k2", "mfa", "htk", "sphinx", "flashlight"]
+
+_SILENT_UNITS = (SILENCE, SPOKEN_NOISE)
+_MFA_LEAST = 0.01
+_FLASHLIGHT_WORDS = 6
+_BLANK, _BOUNDARY = "-", "|"
+
+
+class Contents(NamedTuple):
+    """A lexicon sorted by word, its units besides silence and noise, and each word's count."""
+
+    entries: Sequence[Entry]
+    units: Sequence[str]
+    counts: Mapping[str, int]
+    silences: Mapping[tuple[str, str], str]
+    """As in `Existing`."""
+    dropped: list[Entry]
+    """An export adds what its toolkit cannot hold."""
+
+
+_Files = dict[str, Iterable[str]]
+
+
+def _by_word(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    return (list(variants) for _, variants in groupby(entries, attrgetter("word")))
+
+
+def _plain(entries: Iterable[Entry]) -> Iterator[str]:
+    return (f"{word} {units}" for word, _, units in entries)
+
+
+def _kaldi(lexicon: Contents) -> _Files:
+    """The whole inventory is declared, so that lexicons of different texts share a phone table."""
+    return {
+        "lexicon.txt": _plain(lexicon.entries),
+        "lexiconp.txt": (f"{word} {p} {units}" for word, p, units in lexicon.entries),
+        "nonsilence_phones.txt": lexicon.units,
+        "silence_phones.txt": _SILENT_UNITS,
+        "optional_silence.txt": [SILENCE],
+        "extra_questions.txt": [" ".join(_SILENT_UNITS), " ".join(lexicon.units)],
+    }
+
+
+def _k2(lexicon: Contents) -> _Files:
+    noise = Entry("<SPOKEN_NOISE>", 1.0, SPOKEN_NOISE)
+    return {
+        "lexicon.txt": _plain(
+            sorted(dict.fromkeys([*lexicon.entries, noise]), key=attrgetter("word"))
+        )
+    }
+
+
+def _mfa(lexicon: Contents) -> _Files:
+    """MFA folds its words' case, has lower-case silence phones, and takes no tiny probability."""
+    rows: dict[tuple[str, str], float] = {}
+    for word, probability, units in lexicon.entries:
+        key = (
+            unicodedata.normalize("NFKC", word).lower(),
+            units.lower() if units in _SILENT_UNITS else units,
+        )
+        if word != SILENT_WORD:
+            rows[key] = max(probability, rows.get(key, _MFA_LEAST))
+    ordered = sorted(rows.items(), key=lambda row: row[0][0])
+    return {
+        "lexicon.dict": (
+            f"{key[0]}\t{p}\t{lexicon.silences.get(key, '')}{key[1]}" for key, p in ordered
+        )
+    }
+
+
+def _htk(lexicon: Contents) -> _Files:
+    """A word's probabilities sum to one. A backslash keeps a first quote or # from being markup."""
+    ends = [Entry(word, 1.0, SILENCE) for word in RESERVED[:2]]
+    lines = []
+    for variants in _by_word(sorted([*lexicon.entries, *ends], key=attrgetter("word"))):
+        word, total = variants[0].word, sum(entry.probability for entry in variants)
+        written = re.sub(r"""^['"#]|\\""", r"\\\g<0>", word) + " []" * (word in RESERVED)
+        lines += [
+            f"{written} {entry.probability / total:.4g} {entry.pronunciation}" for entry in variants
+        ]
+    return {"lexicon.dict": lines, "phones.txt": [*lexicon.units, *_SILENT_UNITS]}
+
+
+def _sphinx(lexicon: Contents) -> _Files:
+    """Variants are numbered, and silence and noise go in the filler dictionary."""
+    words, fillers = [], dict.fromkeys((*RESERVED[:2], "<sil>"), SILENCE)
+    for variants in _by_word(lexicon.entries):
+        for number, (word, _, units) in enumerate(variants, 1):
+            if units in _SILENT_UNITS:
+                fillers[word] = units
+            else:
+                words.append(f"{word}({number}) {units}" if number > 1 else f"{word} {units}")
+    return {
+        "lexicon.dic": words,
+        "lexicon.filler": (f"{word} {unit}" for word, unit in fillers.items()),
+        "lexicon.phone": sorted([*lexicon.units, *_SILENT_UNITS]),
+    }
+
+
+def _flashlight(lexicon: Contents) -> _Files:
+    """Only six words can share a spelling, so the commonest come first."""
+    words = (entry for entry in lexicon.entries if entry.word not in (UNKNOWN, SILENT_WORD))
+    sharing, lines = Counter[str](), []
+    for entry in sorted(words, key=lambda e: -e.probability * lexicon.counts.get(e.word, 1)):
+        sharing[entry.pronunciation] += 1
+        if sharing[entry.pronunciation] > _FLASHLIGHT_WORDS:
+            lexicon.dropped.append(entry)
+        else:
+            lines.append(f"{entry.word} {entry.pronunciation} {_BOUNDARY}")
+    return {"lexicon.txt": lines, "tokens.txt": [_BLANK, _BOUNDARY, *lexicon.units, *_SILENT_UNITS]}
+
+
+_EXPORTS: dict[Export, Callable[[Contents], _Files]] = {
+    "kaldi": _kaldi,
+    "k2": _k2,
+    "mfa": _mfa,
+    "htk": _htk,
+    "sphinx": _sphinx,
+    "flashlight": _flashlight,
+}
+
+
+def write_export(
+    folder: Path,
+    export: Export,
+    entries: Iterable[Entry],
+    inventory: Sequence[str],
+    counts: Mapping[str, int],
+    silences: Mapping[tuple[str, str], str],
+) -> list[Entry]:
+    """Write the toolkit's files. Gives the entries that it could not hold."""
+    ordered = sorted(
+        (entry for entry in entries if entry.word not in RESERVED), key=attrgetter("word")
+    )
+    lexicon = Contents(ordered, inventory, counts, silences, [])
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, lines in _EXPORTS[export](lexicon).items():
+        (folder / name).write_bytes(encode_lines(lines))
+    return lexicon.dropped
+
+
+def respelled(entries: Iterable[Entry], spell: Callable[[str], str]) -> list[Entry]:
+    """With the headwords in the corpus's script."""
+    return [Entry(spell(word), probability, units) for word, probability, units in entries]

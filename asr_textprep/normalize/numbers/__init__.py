@@ -1,0 +1,1 @@
+"""Numbers as the words that an educated speaker says, with the vowels that grammar gives them."""
