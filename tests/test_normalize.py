@@ -130,3 +130,11 @@ def test_misuse_of_the_api_is_named():
         asr(["سطر"])
     with pytest.raises(TextprepError, match="asr, tts, fold"):
         Normalizer("loud")
+
+
+@pytest.mark.parametrize(
+    "line", ["وصلت 5 طائرات", "إلى 20 امرأة", "في 3 أبريل 2020", "قال أ.د. علي", "أقلام ... إلخ"]
+)
+def test_decomposed_unicode_reads_as_composed(line):
+    for normalize in (Normalizer(), Normalizer("tts")):
+        assert normalize(unicodedata.normalize("NFD", line)) == normalize(line)

@@ -14,18 +14,27 @@ from asr_textprep.normalize.proclitics import find_detached, find_loose_articles
 from asr_textprep.normalize.replacements import Replacement, stretches
 from asr_textprep.normalize.tokens import Tokenizer
 from asr_textprep.script.letters import FATHA, LETTERS, MARKS, strip_marks
+from asr_textprep.script.words import WORD
 
 Span = tuple[int, int]
 
 _SPACES = re.compile("  +")
+_LOOSE_HAMZA = re.compile("[\u0653-\u0655]")
 
 
 def _find_spaces(line: str) -> list[Replacement]:
     return [Replacement(*run.span(), " ") for run in _SPACES.finditer(line)]
 
 
+def _find_loose_hamzas(line: str) -> list[Replacement]:
+    """Words in decomposed Unicode, which the later steps would not know."""
+    words = WORD.finditer(line) if _LOOSE_HAMZA.search(line) else ()
+    return [Replacement(*w.span(), tidy_token(w[0])) for w in words if _LOOSE_HAMZA.search(w[0])]
+
+
 _STEPS: list[tuple[Callable[[str], list[Replacement]], Event | None]] = [
     (_find_spaces, None),
+    (_find_loose_hamzas, None),
     (find_numbers, Event.NUMBER),
     (find_abbreviations, Event.ABBREVIATION),
     (find_loose_articles, None),
