@@ -1,6 +1,7 @@
 """The train commands."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 
 from asr_textprep.cli.messages import progress_bar, say, say_notes
 from asr_textprep.cli.options import (
@@ -14,6 +15,7 @@ from asr_textprep.cli.options import (
     open_corpora,
 )
 from asr_textprep.cli.scoring import perplexity_lines
+from asr_textprep.corpus.notes import Notes
 
 
 def _diacritizer(arguments: Namespace) -> None:
@@ -48,48 +50,32 @@ def _teacher(arguments: Namespace) -> None:
     say(f"Wrote {arguments.output}, for 'train diacritizer'")
 
 
+def _train(train: Callable[..., Notes], arguments: Namespace, *options: str, used_by: str) -> None:
+    with progress_bar() as progress:
+        corpora = open_corpora(arguments.files, arguments)
+        notes = train(corpora, arguments.output, **named(arguments, *options), progress=progress)
+    say(f"Wrote {arguments.output}, for '{used_by}'")
+    say_notes(notes)
+
+
 def _layered(arguments: Namespace) -> None:
     from asr_textprep.diacritize import train_layered
 
-    with progress_bar() as progress:
-        notes = train_layered(
-            open_corpora(arguments.files, arguments),
-            arguments.output,
-            order=arguments.order,
-            morph_db=arguments.morph_db,
-            progress=progress,
-        )
-    say(f"Wrote {arguments.output}, for 'diacritize --engine layered --model'")
-    say_notes(notes)
+    used_by = "diacritize --engine layered --model"
+    _train(train_layered, arguments, "order", "morph_db", used_by=used_by)
 
 
 def _decomposer(arguments: Namespace) -> None:
     from asr_textprep.decompose import train_decomposer
 
-    with progress_bar() as progress:
-        corpora, options = open_corpora(arguments.files, arguments), ("order", "prune", "jobs")
-        notes = train_decomposer(
-            corpora, arguments.output, **named(arguments, *options), progress=progress
-        )
-    say(f"Wrote {arguments.output}, for 'decompose --splitter'")
-    say_notes(notes)
+    _train(train_decomposer, arguments, "order", "prune", "jobs", used_by="decompose --splitter")
 
 
 def _backmapper(arguments: Namespace) -> None:
     from asr_textprep.backmap import train_backmapper
 
-    with progress_bar() as progress:
-        notes = train_backmapper(
-            open_corpora(arguments.files, arguments),
-            arguments.output,
-            scheme=arguments.scheme,
-            order=arguments.order,
-            prune=arguments.prune,
-            jobs=arguments.jobs,
-            progress=progress,
-        )
-    say(f"Wrote {arguments.output}, for 'backmap --model'")
-    say_notes(notes)
+    options = ("scheme", "order", "prune", "jobs")
+    _train(train_backmapper, arguments, *options, used_by="backmap --model")
 
 
 def _language_model(arguments: Namespace) -> None:
