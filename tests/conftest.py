@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import unicodedata
@@ -12,6 +13,9 @@ from asr_textprep.prepare import prepare
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "recipes" / "example" / "text"
 PROGRAM = [sys.executable, "-m", "asr_textprep"]
+
+# Tests run side by side, and threads on top of that only get in the way.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile(
     "seeded",

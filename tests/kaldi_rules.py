@@ -60,3 +60,20 @@ def valid_arpa(path):
             assert "<s>" not in ngram[1:] and "</s>" not in ngram[:-1] and "<eps>" not in ngram
             ngrams[ngram] = float(probability), float(backoff[0]) if backoff else 0.0
     return ngrams
+
+
+def valid_data_directory(folder):
+    """Checks a data directory, and returns {file: {id: rest of the line}}."""
+    tables = {}
+    for path in folder.iterdir():
+        rows = _rows(path)
+        tables[path.name] = {key: " ".join(rest) for key, *rest in rows}
+        assert list(tables[path.name]) == sorted(row[0] for row in rows), "sorted and unique"
+    speakers = tables["utt2spk"]
+    assert list(speakers) == list(tables["text"]) == list(tables.get("segments", speakers))
+    inverse = [(name, key) for key, names in tables["spk2utt"].items() for name in names.split()]
+    assert inverse == list(speakers.items())
+    recordings = {row.split()[0] for row in tables.get("segments", {}).values()} or set(speakers)
+    assert set(tables.get("wav.scp", recordings)) == recordings
+    assert not {"<s>", "</s>", "#0"} & set(" ".join(tables["text"].values()).split())
+    return tables

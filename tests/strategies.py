@@ -1,5 +1,7 @@
 """Lines for property tests: real words, random letters and marks, and arbitrary Unicode."""
 
+import random
+
 from conftest import EXAMPLE, lines_of
 from hypothesis import strategies as st
 
@@ -40,3 +42,8 @@ tokens = st.one_of(
 )
 line = st.lists(tokens, max_size=12).map(" ".join)
 lines = st.lists(line, max_size=8)
+
+
+def shuffled_lines(count, seed=0):
+    rng = random.Random(seed)
+    return [" ".join(rng.choices(WORDS, k=rng.randint(0, 25))) for _ in range(count)]

@@ -51,17 +51,16 @@ def test_unusable_corpus(refuses, write, text, words):
     refuses(["prepare", "text", "-o", "new/out"], *words)
 
 
-@pytest.mark.parametrize("encoding", ["cp1256", "utf-16", "utf-16-le"])
-def test_other_encoding(refuses, write, encoding):
-    write("text", "a قال الولد\n", encoding)
-    refuses(["diacritize", "text", "-o", "text"], "text:1", "--encoding")
+def test_a_wrong_encoding_leaves_the_file_whole(refuses, write):
+    write("text", "a قال الولد\n", "cp1256")
+    refuses(["diacritize", "text", "--encoding", "utf-8", "-o", "text"], "text:1", "--encoding")
 
 
 def test_wrong_names_and_archives(refuses, write):
     write("folder/text", "a قال\n")
     write("broken.txt.gz", "قال")
     refuses(["normalize", "folder/text", "--encoding", "klingon"], "unknown encoding")
-    refuses(["prepare", "folder", "-o", "out"], "is a folder", "folder/text")
+    refuses(["prepare", ".", "-o", "out"], "is a folder without text")
     refuses(["normalize", "broken.txt.gz", "-o", "out"], "broken.txt.gz", "cannot be read")
     refuses(["normalize", "folder/text", "-o", "folder"], "is a folder")
     refuses(["prepare", "folder/text", "-o", "broken.txt.gz"], "is a file")

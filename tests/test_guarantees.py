@@ -1,6 +1,5 @@
 """The guarantees of docs/files.md, as seeded property tests."""
 
-import random
 import shutil
 import signal
 import subprocess
@@ -14,6 +13,7 @@ from conftest import EXAMPLE, PROGRAM, lines_of, snapshot
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from kaldi_rules import valid_arpa, valid_lexicon
+from strategies import shuffled_lines
 
 from asr_textprep.backmap import Backmapper
 from asr_textprep.decompose import Decomposer
@@ -45,11 +45,6 @@ def kaldi_file(folder, lines):
 
 def ids_in(path):
     return [line.split(" ")[0] for line in path.read_bytes().decode().split("\n")[:-1]]
-
-
-def shuffled_lines(count, seed=0):
-    rng = random.Random(seed)
-    return [" ".join(rng.choices(strategies.WORDS, k=rng.randint(0, 25))) for _ in range(count)]
 
 
 @every_filter

@@ -13,7 +13,7 @@ LAYERS = [
     ["ngram", "corpus"],
     ["normalize"],
     ["lm", "score"],
-    ["diacritize"],
+    ["diacritize", "subwords"],
     ["decompose"],
     ["backmap"],
     ["pronounce"],

@@ -8,7 +8,7 @@ from kaldi_rules import valid_lexicon
 from asr_textprep import TextprepError
 from asr_textprep.corpus import Corpus
 from asr_textprep.decompose import Decomposer
-from asr_textprep.lexicon import build_lexicon
+from asr_textprep.lexicon import build_lexicon, train_pronunciations
 from asr_textprep.pronounce import Phonemizer
 
 
@@ -183,3 +183,17 @@ def test_word_and_morpheme_lexicons_hold_what_phonemize_says(prepared):
     for word, parts, phones in zip(line[:-1].split(), splits, said, strict=True):
         assert phones in words[word]
         assert phones in map(" ".join, itertools.product(*(morphemes[part] for part in parts)))
+
+
+def test_probabilities_are_re_estimated_from_an_alignment(write, tmp_path):
+    earlier = write(
+        "lexiconp.txt", "ذهب 1 dh a h a b a\nذهب 0.25 dh a h a b\nلا 1 l aa\nلا 0.5 l a\n"
+    )
+    counts = write("counts.txt", "6 ذهب dh_B a_I h_I a_I b_E\nذهب dh a h a b\n9 <eps> SIL\n")
+    train_pronunciations([counts], tmp_path / "dict", lexicon=earlier)
+    assert lines_of(tmp_path / "dict" / "lexiconp.txt") == [
+        *("ذهب 1.0 dh a h a b", f"ذهب {round(0.8 / 7.2, 4)} dh a h a b a"),
+        *("لا 1.0 l aa", "لا 0.5 l a"),
+    ]
+    with pytest.raises(TextprepError, match=r"bad\.txt:1: the lexicon does not have"):
+        train_pronunciations([write("bad.txt", "لا l i\n")], tmp_path / "dict", lexicon=earlier)

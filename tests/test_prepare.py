@@ -16,13 +16,18 @@ from asr_textprep.script.letters import strip_marks
 
 
 def products(folder):
-    """The files that do not name the input."""
-    return {k: v for k, v in snapshot(folder).items() if k not in ("manifest.json", "report.html")}
+    """The files that name neither the input nor its lines."""
+    return {
+        k: v
+        for k, v in snapshot(folder).items()
+        if k not in ("manifest.json", "report.html", "words-to-check.tsv")
+    }
 
 
 def test_the_tree(prepared):
     assert {name for name in snapshot(prepared) if name.count("/") < 2} == {
         *("text.normalized", "text.vowelized", "text.d2", "manifest.json", "report.html"),
+        "words-to-check.tsv",
         *("dict", "dict/phoneme", "dict/grapheme", "dict/d2-phoneme", "dict/d2-grapheme"),
         *("lm", "lm/word.txt", "lm/d2.txt", "lm/word.arpa.gz", "lm/d2.arpa.gz"),
         *(
@@ -89,21 +94,21 @@ def test_report_gives_counts_and_escapes_the_user_s_text(write, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding", "save"),
+    ("name", "save"),
     [
-        ("text", "utf-8", lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")),
-        ("text", "utf-8", lambda text: text.rstrip("\n").replace(" ", "\t").encode()),
-        ("text", "utf-8", lambda text: f"\n{text}\n\n".replace(" ", " \u00a0").encode()),
-        ("text", "utf-8", lambda text: text.replace("ك", "ک").replace("ي", "ی").encode()),
-        ("text.gz", "utf-8", lambda text: gzip.compress(text.encode())),
-        ("text", "utf-16", lambda text: text.encode("utf-16")),
-        ("text", "windows-1256", lambda text: text.encode("cp1256")),
+        ("text", lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")),
+        ("text", lambda text: text.rstrip("\n").replace(" ", "\t").encode()),
+        ("text", lambda text: f"\n{text}\n\n".replace(" ", " \u00a0").encode()),
+        ("text", lambda text: text.replace("ك", "ک").replace("ي", "ی").encode()),
+        ("text.gz", lambda text: gzip.compress(text.encode())),
+        ("text", lambda text: text.encode("utf-16")),
+        ("text", lambda text: text.encode("cp1256")),
     ],
     ids=["windows", "tabs", "spaces", "persian", "gzip", "utf-16", "cp1256"],
 )
-def test_files_as_people_save_them_give_the_same_output(prepared, tmp_path, name, encoding, save):
+def test_files_as_people_save_them_give_the_same_output(prepared, tmp_path, name, save):
     (tmp_path / name).write_bytes(save(EXAMPLE.read_text("utf-8")))
-    prepare(Corpus(tmp_path / name, encoding=encoding), tmp_path / "out")
+    prepare(tmp_path / name, tmp_path / "out")
     assert products(tmp_path / "out") == products(prepared)
 
 

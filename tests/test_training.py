@@ -10,6 +10,7 @@ from asr_textprep import TextprepError, errors
 from asr_textprep.corpus.folders import output_folder
 from asr_textprep.diacritize import Diacritizer, train_diacritizer, train_teacher
 from asr_textprep.diacritize.analyser import Analyser
+from asr_textprep.diacritize.bilstm.engine import Bilstm
 from asr_textprep.diacritize.bilstm.runtime import DIACRITIZER, Encoded, Runtime
 from asr_textprep.diacritize.bilstm.symbols import symbol_ids
 from asr_textprep.diacritize.bilstm.training import loop, text
@@ -17,6 +18,7 @@ from asr_textprep.diacritize.bilstm.training.export import export
 from asr_textprep.diacritize.bilstm.training.labels import Labeller
 from asr_textprep.diacritize.bilstm.training.network import Network, Shape
 from asr_textprep.diacritize.convention import LABELS, without_helping_vowels
+from asr_textprep.diacritize.reader import Reader
 from asr_textprep.prepare import prepare
 from asr_textprep.script.buckwalter import to_buckwalter
 from asr_textprep.script.clitics import SPLITS, Article, Split
@@ -173,3 +175,27 @@ def test_unusable_training_input_is_named(corpus, database, write, tmp_path, mon
     monkeypatch.setattr(errors, "find_spec", lambda name: None)
     with pytest.raises(TextprepError, match="'train' extra"):
         train_diacritizer([corpus], tmp_path / "model")
+
+
+def test_torch_reads_as_the_graphs_do():
+    lines = [
+        [*SENTENCES[0].split(), "5", "."],
+        SENTENCES[1].split(),
+        ["ذهب", "الولد", "إلى", "المدرسة"],
+    ]
+    tokens, folder = [strip_marks(t) for line in lines for t in line], Reader().model.folder
+    graphs, floats = (Bilstm(folder, d).rank(tokens, [*map(len, lines)], 1) for d in (None, "cpu"))
+    assert [[*ranked] for ranked in floats] == [[*ranked] for ranked in graphs]
+
+
+def test_the_network_leaves_no_tensor_on_the_cpu():
+    """torch's meta device computes nothing, but like a GPU it refuses a mix of devices."""
+    source = text.TrainingText([text.passages(SENTENCES)], None, 0)
+    network = Network(Shape(ngram_rows=101)).to("meta")
+    assert network(next(source.round(0, [1.0]))).device.type == "meta"
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
+def test_a_missing_gpu_is_named():
+    with pytest.raises(TextprepError, match="no CUDA device"):
+        Diacritizer(device="cuda")

@@ -10,7 +10,7 @@ from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.folders import ModelHandle
 from asr_textprep.corpus.formats.record import Record
-from asr_textprep.corpus.notes import Event, Note, Notes
+from asr_textprep.corpus.notes import Event, Note, Notes, digest
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.errors import TextprepError
 from asr_textprep.ngram import Lattices, best_choices
@@ -76,7 +76,9 @@ class Backmapper(Filter):
         bounds = pairwise(accumulate((group.tokens for group in groups(line)), initial=0))
         return [(word, range(*span)) for word, span in zip(result.split(), bounds, strict=True)]
 
-    def select(self, notes: Notes) -> Callable[[Corpus, Record, str], bool]:
+    def select(self, notes: Notes, *, whole: bool) -> Callable[[Corpus, Record, str], bool]:
+        if self.merge_nbest and not whole:
+            raise TextprepError("--shard could cut an n-best list in two. Merge after joining.")
         seen: set[tuple[str, str]] = set()
 
         def is_new(corpus: Corpus, record: Record, result: str) -> bool:
@@ -89,7 +91,7 @@ class Backmapper(Filter):
                     "such as utt-1. Check --format."
                 )
             if (ranked[1], result) in seen:
-                notes.add([Note(0, Event.MERGED, record.id)], corpus.name, [record.line])
+                notes.add(digest([Note(0, Event.MERGED, record.id)]), corpus, [record])
                 return False
             seen.add((ranked[1], result))
             return True

@@ -10,6 +10,7 @@ from asr_textprep.corpus.tags import TAG_PHONES
 from asr_textprep.script.clitics import CONJUNCTIONS, attach
 from asr_textprep.script.letters import ARTICLE, LETTERS, MARKS, strip_marks
 from asr_textprep.script.markers import CLITICS, GOES_ON, MARKED_CLITIC, MARKER, unescape
+from asr_textprep.script.tables import CACHED_WORDS
 from asr_textprep.script.words import CLUSTER
 
 _STEM = re.compile(rf"(\W*)([{LETTERS}][{LETTERS}{MARKS}]*)(.*)")
@@ -51,7 +52,7 @@ def _slot(clitic: str) -> int:
     return 0 if clitic in CONJUNCTIONS else 2 if clitic == ARTICLE else 1
 
 
-@lru_cache(200_000)
+@lru_cache(CACHED_WORDS)
 def _parse(token: str, tokens: int) -> Group:
     if clitic := MARKED_CLITIC.fullmatch(token):
         return Group(clitic[1], (clitic[2],), tokens=tokens, joined=clitic[2])
@@ -64,7 +65,7 @@ def _parse(token: str, tokens: int) -> Group:
     )
 
 
-@lru_cache(200_000)
+@lru_cache(CACHED_WORDS)
 def _extended(waiting: Group, group: Group) -> Group | None:
     """Proclitics with what follows them, if it is a stem or a proclitic that may come next."""
     fits = group.stem or (group.clitics and _slot(group.clitics[0]) > _slot(waiting.clitics[-1]))

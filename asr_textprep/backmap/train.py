@@ -16,6 +16,7 @@ from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import as_corpora, map_chunks
 from asr_textprep.corpus.folders import output_folder
 from asr_textprep.corpus.notes import Note, Notes
+from asr_textprep.corpus.parallel import Workers
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.decompose.schemes import Scheme
 from asr_textprep.decompose.splitter import Splitter
@@ -28,7 +29,7 @@ from asr_textprep.ngram.text import NumberedText
 def _align(
     transcribe: Transcriber, scheme: Scheme, lines: Sequence[str], notes: list[Note]
 ) -> list[list[str]]:
-    return [tuples_of(line, scheme) for line in transcribe(lines, notes) if line.words]
+    return [tuples_of(u.morphemes(scheme), u.words) for u in transcribe(lines, notes) if u.words]
 
 
 def train_backmapper(
@@ -39,6 +40,7 @@ def train_backmapper(
     order: int = DEFAULT_ORDER,
     prune: int = DEFAULT_PRUNE,
     jobs: int = 1,
+    scheduler: str | None = None,
     progress: Progress = no_progress,
 ) -> Notes:
     """Normalize and decompose word text, and write a folder that maps its morphemes back.
@@ -47,12 +49,13 @@ def train_backmapper(
     """
     check_choice("scheme", scheme, get_args(Scheme))
     check_settings(order, prune)
+    workers = Workers(jobs, scheduler)
     corpora, notes, tuples = as_corpora(sources), Notes(), NumberedText()
     with output_folder(output, BACKMAPPER, [corpus.path for corpus in corpora]) as draft:
         for corpus in corpora:
             chunks = checked_chunks(corpus, whole_words=True)
             align = partial(_align, Transcriber(corpus.tags, Splitter(), None), scheme)
-            for _, lines in map_chunks(align, corpus, chunks, notes, jobs, progress):
+            for _, lines in map_chunks(align, corpus, chunks, notes, workers, progress):
                 tuples.extend(lines)
         write_tuple_model(draft, tuples, scheme, order, prune)
         draft.details["inputs"] = [corpus.describe() for corpus in corpora]

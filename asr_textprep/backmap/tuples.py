@@ -7,11 +7,10 @@ import numpy as np
 
 from asr_textprep.corpus.folders import Draft, Kind, open_model
 from asr_textprep.decompose.schemes import Scheme
-from asr_textprep.decompose.transcripts import Utterance
 from asr_textprep.ngram import estimate, read_binary, write_binary
 from asr_textprep.ngram.text import SPECIAL_WORDS, UNKNOWN, NumberedText
 from asr_textprep.script.clitics import attach
-from asr_textprep.script.letters import BEH, FOLDINGS, WAW, bare_alefs
+from asr_textprep.script.letters import BEH, FOLDINGS, LETTERS, WAW, bare_alefs
 from asr_textprep.script.markers import MARKER
 
 BACKMAPPER = Kind("backmapper", 1)
@@ -24,10 +23,10 @@ _BETWEEN = "\t"
 _HABITS: dict[str, Callable[[str], str]] = {"standard": str, "bare alefs": bare_alefs, **FOLDINGS}
 
 
-def tuples_of(utterance: Utterance, scheme: Scheme) -> list[str]:
+def tuples_of(morphemes: Iterable[str], words: Iterable[str]) -> list[str]:
     """Each word paired with its morphemes. Tags and foreign words need no mapping."""
-    rows = zip(utterance.morphemes(scheme), utterance.words, utterance.parses, strict=True)
-    return [morphemes + _BETWEEN + word if parse else UNKNOWN for morphemes, word, parse in rows]
+    pairs = zip(morphemes, words, strict=True)
+    return [own + _BETWEEN + word if word[0] in LETTERS else UNKNOWN for own, word in pairs]
 
 
 def _habit(pairs: Iterable[str]) -> str:

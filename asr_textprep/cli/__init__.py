@@ -54,7 +54,7 @@ def main() -> None:
     # Work is spread over processes, so numpy's own threads would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # The caches hold millions of small tuples and no cycles, and collecting often is costly.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     # A scheduler's kill then unwinds like Ctrl-C, and unfinished outputs are removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

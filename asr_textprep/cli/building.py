@@ -1,26 +1,35 @@
 """The commands that turn a corpus into a folder for a recogniser."""
 
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from asr_textprep.cli.messages import progress_bar, say, say_notes
 from asr_textprep.cli.options import (
     Commands,
     add_command,
     add_diacritizer,
+    add_lexicon_form,
+    add_min_probability,
     add_order,
     add_output,
+    add_scheduler,
     add_scheme,
+    add_shard,
     named,
     open_corpora,
     word_list,
 )
 from asr_textprep.corpus.records import Corpus
 
-_SHARED = ("max_variants", "min_probability", "min_count", "model", "jobs")
+if TYPE_CHECKING:
+    from asr_textprep.lexicon import Lexicon
+
+_SHARED = ("max_variants", "min_probability", "min_count", "model", "device", "jobs", "scheduler")
 
 
 def _prepare(arguments: Namespace) -> None:
     from asr_textprep.prepare import prepare
+    from asr_textprep.prepare.summary import WORDS_TO_CHECK
 
     (corpus,) = open_corpora([arguments.corpus], arguments)
     extra = [Corpus(path, **named(arguments, "buckwalter", "tags")) for path in arguments.lm_text]
@@ -29,10 +38,15 @@ def _prepare(arguments: Namespace) -> None:
             corpus,
             arguments.output,
             lm_text=extra,
-            **named(arguments, "order", *_SHARED),
+            **named(arguments, "order", "shard", *_SHARED),
             words=word_list(arguments),
             progress=progress,
         )
+    if arguments.shard:
+        say(f"Analysed shard {arguments.shard}. After the last, run again without --shard.")
+        return
+    if summary.reused_parts:
+        say(f"Resumed, with {summary.reused_parts:,} parts that were already done")
     for path, lines, words in summary.inputs:
         say(f"Read {path}: {lines:,} lines, {words:,} words")
     rows = {"text.{normalized,vowelized,d2}": f"{summary.inputs[0].lines:,} lines each"}
@@ -41,7 +55,9 @@ def _prepare(arguments: Namespace) -> None:
     for name, (tokens, ngrams) in summary.language_models.items():
         rows[name] = f"{len(ngrams)}-gram of {tokens:,} tokens"
     rows["backmapper"] = "for 'backmap --model'"
-    rows["report.html, manifest.json"] = "counts, places, settings and checksums"
+    rows |= dict.fromkeys(summary.data_directories, "a Kaldi data directory")
+    rows[WORDS_TO_CHECK] = f"{len(summary.doubtful_words):,} words; correct a copy for --words"
+    rows["report.html, manifest.json"] = "plots, places, settings and checksums"
     say(f"Wrote {arguments.output}:")
     for name, description in rows.items():
         say(f"  {name:32}{description}")
@@ -60,15 +76,22 @@ def _lexicon(arguments: Namespace) -> None:
             words=word_list(arguments),
             progress=progress,
         )
-    words = len({entry.word for entry in built.entries})
-    say(f"Wrote {arguments.output}: {words:,} headwords, {len(built.entries):,} pronunciations")
-    say_notes(built.notes)
+    say_lexicon(built, arguments.output)
+
+
+def say_lexicon(lexicon: "Lexicon", folder: str) -> None:
+    words = len({entry.word for entry in lexicon.entries})
+    say(f"Wrote {folder}: {words:,} headwords, {len(lexicon.entries):,} pronunciations")
+    say_notes(lexicon.notes)
 
 
 def _add_corpus(parser: ArgumentParser) -> None:
-    parser.add_argument("corpus", metavar="CORPUS", help="a Kaldi text file, or plain text")
+    parser.add_argument(
+        "corpus", metavar="CORPUS", help="a text file, or a Kaldi or LJSpeech folder"
+    )
     add_output(parser)
     add_diacritizer(parser)
+    add_scheduler(parser)
     parser.add_argument(
         "--max-variants",
         metavar="N",
@@ -76,13 +99,7 @@ def _add_corpus(parser: ArgumentParser) -> None:
         default=12,
         help="the most pronunciations for a word (default: %(default)s)",
     )
-    parser.add_argument(
-        "--min-probability",
-        metavar="P",
-        type=float,
-        default=0.001,
-        help="of a pronunciation, where a word's likeliest has 1 (default: %(default)s)",
-    )
+    add_min_probability(parser)
     parser.add_argument(
         "--min-count",
         metavar="C",
@@ -98,17 +115,18 @@ def add_commands(commands: Commands) -> None:
         "prepare",
         _prepare,
         "write transcripts, lexicons, language models and a back-mapper",
-        "prepare data/train/text -o out",
+        "prepare data/train -o out",
         "prepare data/train/text --lm-text news.txt.gz -o out",
     )
     _add_corpus(parser)
     add_order(parser, 4)
+    add_shard(parser, "only analyse that part, for a last run without --shard to gather")
     parser.add_argument(
         "--lm-text",
         metavar="FILE",
         action="append",
         default=[],
-        help="more UTF-8 text for the language models and lexicons, in the format that its "
+        help="more text for the language models and lexicons, in the format that its "
         "name shows; can be repeated",
     )
 
@@ -122,18 +140,7 @@ def add_commands(commands: Commands) -> None:
         "lexicon new-words.txt --extend lexicon.txt --export mfa -o dict",
     )
     _add_corpus(parser)
-    parser.add_argument(
-        "--units",
-        choices=["phoneme", "grapheme", "vowelized"],
-        default="phoneme",
-        help="phones (default), a unit for each letter, or those and the three short vowels",
-    )
-    parser.add_argument(
-        "--export",
-        choices=["kaldi", "k2", "mfa", "htk", "sphinx", "flashlight"],
-        default="kaldi",
-        help="the toolkit to write for (default: kaldi)",
-    )
+    add_lexicon_form(parser)
     add_scheme(parser, default=None)
     parser.add_argument(
         "--extend", metavar="LEXICON", help="keep this lexicon's entries, and add the new words"

@@ -11,7 +11,9 @@ from asr_textprep.cli.options import (
     add_command,
     add_diacritizer,
     add_morph_db,
+    add_scheduler,
     add_scheme,
+    add_shard,
     add_stream_output,
     named,
     open_corpora,
@@ -32,10 +34,8 @@ def _diacritizer(arguments: Namespace) -> Filter:
 
     return Diacritizer(
         arguments.model,
-        engine=arguments.engine,
-        restore_spelling=arguments.restore_spelling,
+        **named(arguments, "engine", "restore_spelling", "endings", "device"),
         words=word_list(arguments),
-        endings=arguments.endings,
     )
 
 
@@ -44,7 +44,7 @@ def _phonemizer(arguments: Namespace) -> Filter:
 
     return Phonemizer(
         arguments.alphabet,
-        **named(arguments, "model", "tags", "stress", "emphasis", "punctuation", "jeem"),
+        **named(arguments, "model", "device", "tags", "stress", "emphasis", "punctuation", "jeem"),
         words=word_list(arguments),
     )
 
@@ -54,7 +54,7 @@ def _decomposer(arguments: Namespace) -> Filter:
 
     return Decomposer(
         arguments.scheme,
-        **named(arguments, "vowelized", "model", "splitter", "morph_db"),
+        **named(arguments, "vowelized", "model", "device", "splitter", "morph_db"),
         words=word_list(arguments),
     )
 
@@ -72,7 +72,12 @@ def _run(make: Callable[[Namespace], Filter], arguments: Namespace) -> None:
     typed = not arguments.files and sys.stdin.isatty()
     with progress_bar(wanted=to_file and not typed) as progress:
         stage = make(arguments)
-        notes = stage.files(corpora, arguments.output, jobs=arguments.jobs, progress=progress)
+        notes = stage.files(
+            corpora,
+            arguments.output,
+            **named(arguments, "jobs", "scheduler", "shard"),
+            progress=progress,
+        )
     say_notes(notes)
 
 
@@ -82,6 +87,8 @@ def _add_filter(
     parser = add_command(commands, name, partial(_run, make), *help_)
     parser.add_argument("files", metavar="FILE", nargs="*", help="default: standard input")
     add_stream_output(parser)
+    add_scheduler(parser)
+    add_shard(parser, "the parts' outputs, in order, are the whole output")
     return parser
 
 

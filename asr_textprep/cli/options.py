@@ -34,7 +34,9 @@ def add_command(
     )
     reading.add_argument("--column", metavar="NAME", help="the text's key in jsonl, csv and tsv")
     reading.add_argument(
-        "--encoding", metavar="NAME", default="utf-8", help="of the input; output is always UTF-8"
+        "--encoding",
+        metavar="NAME",
+        help="default: detected in a file, and UTF-8 in a pipe; output is always UTF-8",
     )
     reading.add_argument(
         "--buckwalter", action="store_true", help="read and write Buckwalter transliteration"
@@ -64,6 +66,45 @@ def add_command(
     return parser
 
 
+def add_scheduler(parser: ArgumentParser) -> None:
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+
+
+def add_shard(parser: ArgumentParser, meaning: str) -> None:
+    parser.add_argument("--shard", metavar="I/N", help=f"part I of N, from 1: {meaning}")
+
+
+def add_device(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--device", choices=["cpu", "cuda"], default="cpu", help="cuda needs torch (default: cpu)"
+    )
+
+
+def add_lexicon_form(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--units",
+        choices=["phoneme", "grapheme", "vowelized"],
+        default="phoneme",
+        help="phones (default), a unit for each letter, or those and the three short vowels",
+    )
+    parser.add_argument(
+        "--export",
+        choices=["kaldi", "k2", "mfa", "htk", "sphinx", "flashlight"],
+        default="kaldi",
+        help="the toolkit to write for (default: kaldi)",
+    )
+
+
+def add_min_probability(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--min-probability",
+        metavar="P",
+        type=float,
+        default=0.001,
+        help="of a pronunciation, where a word's likeliest has 1 (default: %(default)s)",
+    )
+
+
 def add_output(parser: ArgumentParser, metavar: str = "DIR", what: str = "the folder") -> None:
     parser.add_argument("-o", "--output", metavar=metavar, required=True, help=f"{what} to write")
 
@@ -81,6 +122,7 @@ def add_diacritizer(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--words", metavar="FILE", help="names and other words whose marks are fixed, one a line"
     )
+    add_device(parser)
 
 
 def add_morph_db(parser: ArgumentParser, purpose: str) -> None:

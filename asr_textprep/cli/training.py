@@ -3,13 +3,18 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
+from asr_textprep.cli.building import say_lexicon
 from asr_textprep.cli.messages import progress_bar, say, say_notes
 from asr_textprep.cli.options import (
     Commands,
     add_command,
+    add_device,
+    add_lexicon_form,
+    add_min_probability,
     add_morph_db,
     add_order,
     add_output,
+    add_scheduler,
     add_scheme,
     named,
     open_corpora,
@@ -24,12 +29,8 @@ def _diacritizer(arguments: Namespace) -> None:
     train_diacritizer(
         open_corpora(arguments.files, arguments),
         arguments.output,
-        fine_tune=arguments.fine_tune,
-        weights=arguments.weights,
-        steps=arguments.steps,
-        morph_db=arguments.morph_db,
-        seed=arguments.seed,
-        jobs=arguments.jobs,
+        **named(arguments, "fine_tune", "weights", "steps", "morph_db", "seed", "device", "jobs"),
+        **named(arguments, "network", "layers", "weight_noise", "corrections"),
         report=say,
     )
     say(f"Wrote {arguments.output}, for 'diacritize --model'")
@@ -68,13 +69,21 @@ def _layered(arguments: Namespace) -> None:
 def _decomposer(arguments: Namespace) -> None:
     from asr_textprep.decompose import train_decomposer
 
-    _train(train_decomposer, arguments, "order", "prune", "jobs", used_by="decompose --splitter")
+    _train(
+        train_decomposer,
+        arguments,
+        "order",
+        "prune",
+        "jobs",
+        "scheduler",
+        used_by="decompose --splitter",
+    )
 
 
 def _backmapper(arguments: Namespace) -> None:
     from asr_textprep.backmap import train_backmapper
 
-    options = ("scheme", "order", "prune", "jobs")
+    options = ("scheme", "order", "prune", "jobs", "scheduler")
     _train(train_backmapper, arguments, *options, used_by="backmap --model")
 
 
@@ -86,11 +95,8 @@ def _language_model(arguments: Namespace) -> None:
         model = train_lm(
             open_corpora(arguments.files, arguments),
             arguments.output,
-            order=arguments.order,
-            prune=arguments.prune,
-            vocab_size=arguments.vocab_size,
+            **named(arguments, "order", "prune", "vocab_size", "weights", "scheduler"),
             dev=dev,
-            weights=arguments.weights,
             progress=progress,
         )
     for path, weight in zip(arguments.files, model.weights, strict=False):
@@ -102,8 +108,55 @@ def _language_model(arguments: Namespace) -> None:
     say_notes(model.notes)
 
 
+def _subwords(arguments: Namespace) -> None:
+    from asr_textprep.subwords import train_subwords
+
+    with progress_bar() as progress:
+        corpora = open_corpora(arguments.files, arguments)
+        model = train_subwords(corpora, arguments.output, size=arguments.size, progress=progress)
+    say(f"Wrote {arguments.output}: {len(model.pieces):,} pieces")
+    say_notes(model.notes)
+
+
+def _pronunciations(arguments: Namespace) -> None:
+    from asr_textprep.lexicon import train_pronunciations
+
+    options = named(arguments, "lexicon", "units", "export", "min_probability")
+    counts = open_corpora(arguments.files, arguments)
+    say_lexicon(train_pronunciations(counts, arguments.output, **options), arguments.output)
+
+
+def _add_unit_commands(models: Commands) -> None:
+    parser = add_command(
+        models,
+        "subwords",
+        _subwords,
+        "train SentencePiece on words, morphemes or vowelized text, for ESPnet and k2",
+        "train subwords out/lm/d2.txt --size 2000 -o subwords",
+    )
+    parser.add_argument("files", metavar="CORPUS", nargs="+", help="text files")
+    add_output(parser)
+    parser.add_argument(
+        "--size", metavar="N", type=int, default=500, help="the most pieces (default: %(default)s)"
+    )
+
+    parser = add_command(
+        models,
+        "pronunciations",
+        _pronunciations,
+        "re-estimate a lexicon's probabilities from the counts of a forced alignment",
+        "train pronunciations counts.txt --lexicon out/dict/phoneme -o dict",
+    )
+    parser.add_argument("files", metavar="COUNTS", nargs="+", help="lines of count, word and units")
+    parser.add_argument("--lexicon", required=True, help="the one that was aligned with")
+    add_output(parser)
+    add_lexicon_form(parser)
+    add_min_probability(parser)
+
+
 def _add_ngram_options(parser: ArgumentParser, order: int, prune: int = 0) -> None:
     add_order(parser, order)
+    add_scheduler(parser)
     parser.add_argument(
         "--prune",
         metavar="N",
@@ -149,6 +202,28 @@ def _add_diacritizer_options(parser: ArgumentParser) -> None:
     )
     add_morph_db(parser, "to learn from bare text too")
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="default: 0")
+    add_device(parser)
+    paper = parser.add_argument_group("the designs of Abandah et al.")
+    paper.add_argument(
+        "--network",
+        choices=["two-level", "one-to-one", "one-to-many"],
+        default="two-level",
+        help="default: two-level, as bundled; the others read letters, in steps of 400 tokens",
+    )
+    paper.add_argument("--layers", metavar="N", type=int, default=2, help="default: 2")
+    paper.add_argument(
+        "--weight-noise",
+        metavar="S",
+        type=float,
+        default=0,
+        help="in the second half; theirs is 0.075",
+    )
+    paper.add_argument(
+        "--corrections",
+        choices=["fatha", "dictionary"],
+        nargs="*",
+        help="which to apply after their networks (default: both)",
+    )
 
 
 def _add_teacher_options(parser: ArgumentParser) -> None:
@@ -239,6 +314,7 @@ def add_commands(commands: Commands) -> None:
     )
     add_output(language_model, "FILE", "the ARPA file (.gz to compress it, .npz for binary)")
     _add_language_model_options(language_model)
+    _add_unit_commands(models)
 
     for parser in (diacritizer, teacher, layered, decomposer, backmapper, language_model):
         parser.add_argument("files", metavar="CORPUS", nargs="+", help="text files")

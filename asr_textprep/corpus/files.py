@@ -37,9 +37,8 @@ def with_compression(raw: IO[bytes], name: str, mode: str) -> IO[bytes]:
     return cast(IO[bytes], lzma.open(raw, mode)) if name.endswith(".xz") else raw
 
 
-def hidden_sibling(path: Path, purpose: str) -> Path:
-    """A new name beside `path`, on the same file system, so that a rename is atomic."""
-    return path.with_name(f".{path.name[:100]}.{purpose}-{secrets.token_hex(4)}")
+def is_among(output: PathLike, inputs: Iterable[Path]) -> bool:
+    return any(path.is_file() and path.resolve() == Path(output).resolve() for path in inputs)
 
 
 @contextmanager
@@ -70,11 +69,14 @@ def output_file(output: PathLike) -> Iterator[IO[bytes]]:
             yield raw
         return
     target = path.resolve()
-    partial = hidden_sibling(target, "partial")
+    # On the same file system, so that the rename is atomic.
+    partial = target.with_name(f".{target.name[:100]}.partial-{secrets.token_hex(4)}")
     with parents_of(target):
         try:
             with partial.open("xb") as raw, with_compression(raw, path.name, "wb") as stream:
                 yield stream
+            with partial.open("r+b") as written:  # or a power cut could leave neither old nor new
+                os.fsync(written)
             if target.exists():
                 shutil.copymode(target, partial)
             partial.replace(target)

@@ -3,17 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import count, islice, takewhile
 from typing import TypeVar
 
 from asr_textprep.corpus.checks import misreadings
-from asr_textprep.corpus.files import STANDARD_STREAM, PathLike, output_file
+from asr_textprep.corpus.decoding import check_length
+from asr_textprep.corpus.files import STANDARD_STREAM, PathLike, is_among, output_file
 from asr_textprep.corpus.formats.ctm import TimedWords
 from asr_textprep.corpus.formats.record import Record
-from asr_textprep.corpus.notes import Note, Notes
-from asr_textprep.corpus.parallel import parallel_map
+from asr_textprep.corpus.notes import Digest, Note, Notes, digest
+from asr_textprep.corpus.parallel import Mapper, Workers
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
-from asr_textprep.errors import check_at_least
+from asr_textprep.corpus.shards import Shard
+from asr_textprep.errors import TextprepError
 
 Result = TypeVar("Result")
 Stage = Callable[[Sequence[str], list[Note]], Result]
@@ -21,9 +23,9 @@ Stage = Callable[[Sequence[str], list[Note]], Result]
 _BATCH_LINES = 1000
 
 
-def _run_stage(stage: Stage[Result], lines: Sequence[str]) -> tuple[Result, list[Note]]:
+def _run_stage(stage: Stage[Result], lines: Sequence[str]) -> tuple[Result, Digest]:
     notes: list[Note] = []
-    return stage(lines, notes), notes
+    return stage(lines, notes), digest(notes)
 
 
 def _texts(chunk: list[Record]) -> list[str]:
@@ -35,19 +37,15 @@ def map_chunks(
     corpus: Corpus,
     chunks: Iterable[list[Record]],
     notes: Notes,
-    jobs: int,
+    workers: Mapper,
     progress: Progress,
 ) -> Iterator[tuple[list[Record], Result]]:
     """Each of the corpus's `chunks` with what `stage` makes of it. Notes get their line numbers."""
-    check_at_least("jobs", jobs, 1)
-    results = parallel_map(partial(_run_stage, stage), chunks, _texts, jobs)
+    results = workers.map(partial(_run_stage, stage), chunks, _texts)
     for number, (chunk, (result, noted)) in enumerate(results):
         if number == 0:
             notes.warnings += misreadings(corpus, chunk)
-        if corpus.buckwalter:
-            noted = [note._replace(token=corpus.spell(note.token)) for note in noted]
-        noted = [note for note in noted if not chunk[note.line_index].is_markup]
-        notes.add(noted, corpus.name, [record.line for record in chunk])
+        notes.add(noted, corpus, chunk)
         progress(corpus.name, corpus.share_read)
         yield chunk, result
 
@@ -56,6 +54,17 @@ def as_corpora(sources: Iterable[Corpus | PathLike]) -> list[Corpus]:
     if isinstance(sources, str | Corpus):
         raise TypeError("expected a list of files, not one file")
     return [Corpus.of(source) for source in sources]
+
+
+def _checked(line: str, number: int) -> str:
+    check_length(line, f"line {number}")
+    return line.removesuffix("\n")
+
+
+def _within(lines: range | None, records: Iterable[Record]) -> Iterable[Record]:
+    if lines is None:
+        return records
+    return (r for r in takewhile(lambda r: r.line < lines.stop, records) if r.line in lines)
 
 
 class Filter(ABC):
@@ -69,8 +78,8 @@ class Filter(ABC):
         """For timed words: each token of a line's result, and the line's tokens that it is from."""
         return [(token, range(i, i + 1)) for i, token in enumerate(result.split())]
 
-    def select(self, notes: Notes) -> Callable[[Corpus, Record, str], bool]:
-        """A test of whether to write a record with its result, for one run over files."""
+    def select(self, notes: Notes, *, whole: bool) -> Callable[[Corpus, Record, str], bool]:
+        """A test of whether to write a record with its result, for a run over files or a shard."""
         return lambda corpus, record, result: True
 
     def _written(self, corpus: Corpus, record: Record, result: str) -> str:
@@ -89,7 +98,7 @@ class Filter(ABC):
         """The results for many lines, lazily and in batches. A final newline is dropped."""
         if isinstance(lines, str):
             raise TypeError("expected an iterable of lines, not a str; call the object on a str")
-        source = (line.removesuffix("\n") for line in lines)
+        source = map(_checked, lines, count(1))
         batches = iter(lambda: list(islice(source, _BATCH_LINES)), [])
         return (result for batch in batches for result in self.process(batch, []))
 
@@ -99,15 +108,25 @@ class Filter(ABC):
         output: PathLike = STANDARD_STREAM,
         *,
         jobs: int = 1,
+        scheduler: str | None = None,
+        shard: str | None = None,
         progress: Progress = no_progress,
     ) -> Notes:
-        """Filter files into one output, keeping ids. The output may be one of the inputs."""
-        corpora, notes = as_corpora(sources), Notes()
-        is_wanted = self.select(notes)
+        """Filter files into one output, keeping ids. The output may be one of the inputs.
+
+        `scheduler` is a Dask cluster's address. `shard`, as ``I/N``, gives only the I-th of N
+        consecutive parts of the output.
+        """
+        corpora, notes, workers = as_corpora(sources), Notes(), Workers(jobs, scheduler)
+        is_wanted = self.select(notes, whole=not shard)
+        if shard and is_among(output, [corpus.path for corpus in corpora]):
+            raise TextprepError(f"{output} is an input. Give the shard a file of its own.")
+        parts = Shard.parse(shard, corpora).lines(corpora) if shard else [None] * len(corpora)
         with output_file(output) as stream:
-            for corpus in corpora:
-                chunks = corpus.chunks(markup=True)
-                for chunk, lines in map_chunks(self.process, corpus, chunks, notes, jobs, progress):
+            for corpus, part in zip(corpora, parts, strict=True):
+                chunks = corpus.chunks(_within(part, corpus.records()), prompt=True)
+                results = map_chunks(self.process, corpus, chunks, notes, workers, progress)
+                for chunk, lines in results:
                     pairs = zip(chunk, lines, strict=True)
                     wanted = (pair for pair in pairs if is_wanted(corpus, *pair))
                     stream.write(

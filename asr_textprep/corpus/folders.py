@@ -3,19 +3,21 @@
 import json
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from asr_textprep import __version__
-from asr_textprep.corpus.files import PathLike, hidden_sibling, parents_of, sha256
+from asr_textprep.corpus.files import PathLike, parents_of, sha256
 from asr_textprep.errors import TextprepError, check_format
 
 MANIFEST = "manifest.json"
 _BUNDLED_MODELS = Path(__file__).parent.parent / "models"
 _TOOL = "asr_textprep"
+# A journal smaller than this many bytes saves only a moment.
+_WORTH_KEEPING = 1_000_000
 _MEND = "Copy the folder again, or retrain the model."
 
 Model = TypeVar("Model")
@@ -92,30 +94,70 @@ def _check_replaceable(output: PathLike, kind: Kind, inputs: Iterable[PathLike])
             )
 
 
+def _work_folder(output: PathLike) -> Path:
+    """Beside the output, and so on its file system, where a rename is atomic."""
+    target = Path(output).resolve()
+    return target.with_name(f".{target.name[:200]}.work")
+
+
+def journal_folder(output: PathLike) -> Path:
+    """Where a run keeps results that outlast its failure, but not its success."""
+    return _work_folder(output) / "journal"
+
+
+@contextmanager
+def _only_writer(output: PathLike) -> Iterator[Path]:
+    from filelock import FileLock, Timeout
+
+    work = _work_folder(output)
+    with parents_of(work / "lock"):
+        try:
+            lock = FileLock(work / "lock").acquire(blocking=False)
+        except Timeout:
+            raise TextprepError(
+                f"another run is writing {output}. Wait for it, or choose another folder."
+            ) from None
+        try:
+            with lock:
+                yield work
+        finally:
+            with suppress(OSError):
+                (work / "lock").unlink(missing_ok=True)
+                work.rmdir()
+
+
+def _tidy(work: Path, target: Path) -> None:
+    """Undo whatever an unfinished run left, this one or one that was killed."""
+    if (work / "old").exists() and not target.exists():
+        (work / "old").rename(target)
+    for name in ("new", "old"):
+        shutil.rmtree(work / name, ignore_errors=True)
+
+
 @contextmanager
 def output_folder(output: PathLike, kind: Kind, inputs: Iterable[PathLike] = ()) -> Iterator[Draft]:
-    """A work folder that takes the place of `output` if the block ends without an error.
+    """A draft that takes the place of `output` if the block ends without an error.
 
     An existing `output` must be empty, or an unedited folder of the same kind.
     """
     _check_replaceable(output, kind, inputs)
-    target = Path(output).resolve()
-    draft = Draft(hidden_sibling(target, "work"))
-    old = hidden_sibling(target, "old")
-    with parents_of(target):
-        draft.path.mkdir()
+    target, journal, is_done = Path(output).resolve(), journal_folder(output), False
+    with _only_writer(output) as work:
+        _tidy(work, target)
+        draft = Draft(work / "new")
         try:
+            draft.path.mkdir()
             yield draft
             _write_manifest(draft, kind)
             _check_replaceable(output, kind, ())  # files may have arrived during a long run
             if target.exists():
-                target.rename(old)
+                target.rename(work / "old")
             draft.path.rename(target)
+            is_done = True
         finally:
-            if old.exists() and not target.exists():
-                old.rename(target)
-            shutil.rmtree(draft.path, ignore_errors=True)
-            shutil.rmtree(old, ignore_errors=True)
+            _tidy(work, target)
+            if is_done or sum(path.stat().st_size for path in journal.glob("*")) < _WORTH_KEEPING:
+                shutil.rmtree(journal, ignore_errors=True)
 
 
 def kind_of(folder: PathLike) -> str | None:
@@ -149,19 +191,22 @@ def model_folder(kind: Kind, folder: PathLike | None) -> Path:
 
 
 @lru_cache(6)
-def _load(load: Callable[[Path], Any], folder: Path, written: int) -> Any:
-    return load(folder)
+def _load(load: Callable[[Path], Any], kind: Kind, folder: Path | None, written: int) -> Any:
+    return load(model_folder(kind, folder))
 
 
 class ModelHandle(Generic[Model]):
-    """A model folder, or the bundled one, loaded once in each process and cheap to pickle."""
+    """A model folder, loaded once in each process and cheap to pickle.
+
+    Without a folder it is the bundled model, wherever each process has the package installed.
+    """
 
     def __init__(self, load: Callable[[Path], Model], kind: Kind, folder: PathLike | None) -> None:
-        path = model_folder(kind, folder)
+        self.folder = model_folder(kind, folder)
+        manifest = self.folder / MANIFEST
         # The time of writing tells a retrained model from the one that was there before.
-        written = (path / MANIFEST).stat().st_mtime_ns if (path / MANIFEST).is_file() else 0
-        self.folder = path
-        self._key = load, path, written
+        written = manifest.stat().st_mtime_ns if manifest.is_file() else 0
+        self._key = load, kind, None if folder is None else self.folder, written
         if folder is not None:  # so that a wrong folder is refused at once
             self.get()
 

@@ -1,9 +1,12 @@
 """The count of whatever a stage dropped or guessed, and where."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
+
+from asr_textprep.corpus.formats.record import Record
+from asr_textprep.corpus.records import Corpus
 
 _EXAMPLES = 100
 
@@ -17,6 +20,7 @@ class Event(StrEnum):
     SYMBOL = "symbols, dropped"
     NUMBER = "numbers read out"
     ABBREVIATION = "abbreviations read out"
+    ESCAPED = "tokens that look like a clitic or a subword, escaped with a backslash"
     LIGATURE = "words with a ligature, left unmarked (normalize first)"
     UNMARKED = "words with missing or impossible marks, counted as unknown"
     RESPELLED = "stems respelled"
@@ -37,6 +41,18 @@ class Note(NamedTuple):
     token: str
 
 
+# For each event: how many there were, and the line indices and tokens of the first.
+Digest = dict[Event, tuple[int, list[tuple[int, str]]]]
+
+
+def digest(notes: Sequence[Note]) -> Digest:
+    """All that `Notes` keeps, which is far less to send from a worker."""
+    places: dict[Event, list[tuple[int, str]]] = {}
+    for index, event, token in notes:
+        places.setdefault(event, []).append((index, token))
+    return {event: (len(own), own[:_EXAMPLES]) for event, own in places.items()}
+
+
 class Example(NamedTuple):
     file: str
     line: int
@@ -53,13 +69,14 @@ class Notes:
         self.words = 0
         """How many a filter wrote."""
 
-    def add(self, notes: Iterable[Note], file: str, line_numbers: Sequence[int]) -> None:
-        for index, event, token in notes:
-            self.counts[event] += 1
-            if self.counts[event] <= _EXAMPLES:
-                self.examples.setdefault(event, []).append(
-                    Example(file, line_numbers[index], token)
-                )
+    def add(self, noted: Digest, corpus: Corpus, records: Sequence[Record]) -> None:
+        for event, (count, places) in noted.items():
+            self.counts[Event(event)] += count
+            examples = self.examples.setdefault(Event(event), [])
+            examples += [
+                Example(corpus.name, records[index].line, corpus.spell(token))
+                for index, token in places[: _EXAMPLES - len(examples)]
+            ]
 
     def events(self) -> list[Event]:
         """The events that happened, in a fixed order."""

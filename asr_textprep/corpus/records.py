@@ -2,13 +2,16 @@
 
 import hashlib
 import io
+import os
 import re
+import select
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any, get_args
 
+from asr_textprep.corpus.decoding import LONGEST_TOKEN, check_length, detect_encoding, line_blocks
 from asr_textprep.corpus.files import (
     DAMAGED_ARCHIVE,
     STANDARD_STREAM,
@@ -26,8 +29,10 @@ from asr_textprep.script.buckwalter import Variant, from_buckwalter, to_buckwalt
 Progress = Callable[[str, float | None], None]
 
 _CHUNK_CHARACTERS = 100_000
-# NUL is valid UTF-8, but in text it means UTF-16. The others stand for undecodable bytes.
-_UNDECODED = re.compile("[\0\udc80-\udcff]")
+# A writer that has just sent this many bytes is likely to send more within so many seconds.
+_BULK, _PATIENCE = 4096, 0.05
+# The text of a Kaldi data directory, and that of an LJSpeech folder.
+_IN_A_FOLDER = ("text", "metadata.csv")
 _TOKEN = re.compile(r"\S+")
 
 
@@ -40,7 +45,7 @@ class _Metered(io.RawIOBase):
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream: Any = stream
-        self.bytes = 0
+        self.bytes = self._latest = 0
         self.hash = hashlib.sha256()
 
     def readable(self) -> bool:
@@ -49,16 +54,23 @@ class _Metered(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         count: int = self._stream.readinto1(buffer)
         self.bytes += count
+        self._latest = count
         self.hash.update(buffer[:count])
         return count
 
+    def would_wait(self) -> bool:
+        """Whether a pipe has nothing more for now. Windows cannot tell."""
+        patience = _PATIENCE * (self._latest >= _BULK)
+        return os.name == "nt" or not select.select([self._stream], [], [], patience)[0]
+
 
 class Corpus:
-    """A text file, or ``-`` for standard input, and how to read it.
+    """A text file, ``-`` for standard input, or a Kaldi or LJSpeech folder, and how to read it.
 
-    Without `format`, it follows from the file's name. `column` names the text in JSON Lines, CSV
-    and TSV. With `buckwalter`, which is True or a variant's name, text other than `tags` is turned
-    into Arabic script on the way in and back on the way out.
+    Without `format`, it follows from the file's name. Without `encoding`, a file's is detected and
+    a pipe's is UTF-8. `column` names the text in JSON Lines, CSV and TSV. With `buckwalter`, which
+    is True or a variant's name, text other than `tags` is turned into Arabic script on the way in
+    and back on the way out.
     """
 
     def __init__(
@@ -66,13 +78,22 @@ class Corpus:
         path: PathLike,
         *,
         format: Format | None = None,
-        encoding: str = "utf-8",
+        encoding: str | None = None,
         column: str | None = None,
         buckwalter: bool | Variant = False,
         tags: Iterable[str] = (),
     ) -> None:
-        self.path = Path(path)
         self._stdin = str(path) == STANDARD_STREAM
+        self.is_folder = not self._stdin and Path(path).is_dir()
+        if self.is_folder:
+            inside = [Path(path, name) for name in _IN_A_FOLDER if Path(path, name).is_file()]
+            if not inside:
+                raise TextprepError(
+                    f"{path} is a folder without {' or '.join(_IN_A_FOLDER)}. Name the text file."
+                )
+            path = inside[0]
+        self.path = Path(path)
+        self.is_file = not self._stdin and self.path.is_file()
         self.name = "stdin" if self._stdin else str(path)
         self._format_given = format is not None
         self.format = format or format_of(plain_name(self.path))
@@ -83,51 +104,55 @@ class Corpus:
         self.tags = checked_tags(tags)
         self._tags = Tags(self.tags)
         self._read: _Metered | None = None
+        self._line = self._block_end = 0
         check_choice("format", self.format, get_args(Format))
         try:
-            "a".encode(encoding)
+            "a".encode(encoding or "utf-8")
         except LookupError:
             raise TextprepError(
                 f"unknown encoding '{encoding}'. Try utf-8, utf-16 or windows-1256."
             ) from None
-        if self.path.is_dir():
-            raise TextprepError(
-                f"{path} is a folder. Name the text file, such as {self.path}/text."
-            )
         if not self._stdin and not self.path.exists():
             raise TextprepError(f"{path}: no such file. Check the path.")
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A word list takes its file along to a worker, and an open stream cannot go."""
+        return self.__dict__ | {"_read": None}
 
     @classmethod
     def of(cls, source: "Corpus | PathLike") -> "Corpus":
         return source if isinstance(source, Corpus) else cls(source)
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line's number and text."""
-        remedy = "Convert it to UTF-8, or give --encoding windows-1256, utf-16 or utf-16-le."
+    @contextmanager
+    def _opened(self) -> Iterator[IO[bytes]]:
         with nullcontext(sys.stdin.buffer) if self._stdin else self.path.open("rb") as raw:
             self._read = _Metered(raw)
-            stream = with_compression(io.BufferedReader(self._read), self.name, "rb")
-            text = io.TextIOWrapper(stream, self.encoding, errors="surrogateescape")
             try:
-                for number, line in enumerate(text, 1):
-                    if bad := _UNDECODED.search(line):
-                        cause = f"not {self.encoding} text"
-                        if bad[0] == "\0":
-                            cause = "holds a NUL byte, so it is damaged or in another encoding"
-                        raise TextprepError(f"{self.name}:{number}: {cause}. {remedy}")
-                    # Joined files have a byte order mark at the start of each part.
-                    yield number, line.removesuffix("\n").removeprefix("\ufeff")
-            except UnicodeError:
-                raise TextprepError(f"{self.name}: not {self.encoding} text. {remedy}") from None
+                yield with_compression(io.BufferedReader(self._read), self.name, "rb")
             except DAMAGED_ARCHIVE as error:
                 raise TextprepError(
                     f"{self.name} cannot be read: {error}. Check that the file is whole."
                 ) from None
 
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line's number and text."""
+        if self.is_file and not self.encoding:
+            with self._opened() as stream:
+                self.encoding = detect_encoding(stream)
+        with self._opened() as stream:
+            done = 0
+            for lines in line_blocks(stream, self.name, self.encoding or "utf-8"):
+                self._block_end = done + len(lines)
+                for self._line, line in enumerate(lines, done + 1):
+                    yield self._line, line
+                done += len(lines)
+
     def records(self) -> Iterator[Record]:
         """Every record, with the markup between them: comments, headers, rows without text."""
         source = Source(self.name, self.column, self._format_given, self._tags)
         for record in READERS[self.format](self.lines(), source):
+            if len(record.text) > LONGEST_TOKEN:
+                check_length(record.text, f"{self.name}:{record.line}")
             if self.buckwalter:
                 record.text = _TOKEN.sub(self._in_arabic, record.text)
             yield record
@@ -139,16 +164,24 @@ class Corpus:
     def __iter__(self) -> Iterator[Record]:
         return (record for record in self.records() if not record.is_markup)
 
-    def chunks(self, *, markup: bool = False) -> Iterator[list[Record]]:
-        """The records in runs large enough to batch. Someone typing gets each line answered."""
-        limit = 0 if self._stdin and sys.stdin.isatty() else _CHUNK_CHARACTERS
+    def _is_idle(self) -> bool:
+        return self._line == self._block_end and bool(self._read and self._read.would_wait())
+
+    def chunks(
+        self, records: Iterable[Record] | None = None, *, prompt: bool = False
+    ) -> Iterator[list[Record]]:
+        """The utterances, or these of its `records`, in runs large enough to batch.
+
+        With `prompt`, a run also ends when a pipe has no more for now, and an empty one follows.
+        """
         chunk: list[Record] = []
         size = 0
-        for record in self.records() if markup else self:
+        for record in self if records is None else records:
             chunk.append(record)
             size += len(record.text) + 10
-            if size > limit:
-                yield chunk
+            is_idle = prompt and not self.is_file and self._is_idle()
+            if size > _CHUNK_CHARACTERS or is_idle:
+                yield from (chunk, []) if is_idle else (chunk,)
                 chunk, size = [], 0
         if chunk:
             yield chunk
@@ -159,7 +192,7 @@ class Corpus:
 
     @property
     def share_read(self) -> float | None:
-        size = self.path.stat().st_size if not self._stdin and self.path.is_file() else 0
+        size = self.path.stat().st_size if self.is_file else 0
         return self._read.bytes / size if self._read and size else None
 
     def describe(self) -> dict[str, Any]:
@@ -167,7 +200,7 @@ class Corpus:
         return {
             "path": self.name,
             "format": self.format,
-            "encoding": self.encoding,
+            "encoding": self.encoding or "utf-8",
             "column": self.column,
             "buckwalter": self.buckwalter,
             "bytes": self._read and self._read.bytes,

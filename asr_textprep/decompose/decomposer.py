@@ -11,11 +11,12 @@ from asr_textprep.corpus.records import Corpus
 from asr_textprep.decompose.schemes import Scheme, decomposed
 from asr_textprep.decompose.splitter import Splitter
 from asr_textprep.decompose.vocabulary import Parse
+from asr_textprep.diacritize.bilstm.runtime import Device
 from asr_textprep.diacritize.diacritizer import marks_as_typed
 from asr_textprep.diacritize.reader import Reader
 from asr_textprep.errors import check_choice
 from asr_textprep.script.letters import LETTERS
-from asr_textprep.script.markers import MARKED_CLITIC, escape
+from asr_textprep.script.markers import MARKED_CLITIC, MARKER, escape
 from asr_textprep.script.words import WORD, Word, parse_word
 
 _WORDS = re.compile(f"({WORD.pattern})")
@@ -57,13 +58,14 @@ class Decomposer(Filter):
         vowelized: bool = False,
         model: PathLike | None = None,
         words: Corpus | PathLike | None = None,
+        device: Device = "cpu",
         splitter: PathLike | None = None,
         morph_db: PathLike | None = None,
     ) -> None:
         check_choice("scheme", scheme, get_args(Scheme))
         self.scheme = scheme
         self._splitter = Splitter(splitter, morph_db)
-        self._reader = Reader(model, words=words) if vowelized else None
+        self._reader = Reader(model, words=words, device=device) if vowelized else None
 
     def _marks(
         self, lines: Sequence[list[str]], parsed: Sequence[list[Parse]]
@@ -101,6 +103,9 @@ class Decomposer(Filter):
         parsed, split_lines = self._splitter.parse(lines), list(map(_WORDS.split, lines))
         for index, (parts, parses) in enumerate(zip(split_lines, parsed, strict=True)):
             notes += respellings(parts[1::2], parses, index)
+            if MARKER in lines[index] or "@" in lines[index]:
+                escaped = (token for token in lines[index].split() if escape(token) != token)
+                notes += (Note(index, Event.ESCAPED, token) for token in escaped)
         return list(map(self._line, split_lines, parsed, self._marks(split_lines, parsed)))
 
     def sources(self, line: str, result: str) -> Sequence[tuple[str, range]]:

@@ -7,6 +7,7 @@ from asr_textprep.decompose.vocabulary import Parse
 from asr_textprep.script.clitics import FUTURE
 from asr_textprep.script.letters import ARTICLE, SUN_LETTERS
 from asr_textprep.script.markers import MARKER
+from asr_textprep.script.tables import CACHED_WORDS
 from asr_textprep.script.words import Word
 
 Scheme = Literal["d2", "d2+al", "d2+rejoin", "d2+s"]
@@ -30,10 +31,11 @@ def parts(word: Word, parse: Parse, scheme: Scheme) -> list[Word]:
     return [*clitics, Word(stem, marks)]
 
 
-@lru_cache(300_000)
+@lru_cache(CACHED_WORDS)
 def decomposed(parse: Parse, scheme: Scheme, marks: tuple[str, ...] = ()) -> str:
     """A word as its morphemes, with spaces between."""
-    if not (marks or parse.split.clitic_count or scheme == "d2+al"):
+    can_split = parse.split.clitic_count or (scheme == "d2+al" and parse.split.article)
+    if not marks and (scheme == "d2+rejoin" or not can_split):
         return parse.letters
     word = Word(parse.letters, marks or ("",) * len(parse.letters))
     return f"{MARKER} ".join(map(str, parts(word, parse, scheme)))

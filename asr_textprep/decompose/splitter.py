@@ -27,9 +27,9 @@ from asr_textprep.script.letters import (
     SHORT_VOWELS,
     YEH,
 )
+from asr_textprep.script.tables import CACHED_WORDS
 from asr_textprep.script.words import WORD, Word, parse_word
 
-_CACHED_TOKENS = 300_000
 _LONGEST_ARC = 3
 # The network is asked about a word unless one of its stems is at least this likely.
 _WELL_KNOWN = -6.0
@@ -133,20 +133,20 @@ class _Model:
         self._slots: dict[Path | None, _Slots] = {}
         self._lock = threading.Lock()
 
-    def _slots_for(self, tokens: Sequence[str], database: Path | None) -> _Slots:
+    def _slots_for(self, tokens: Sequence[str], database: Path | None, most: int) -> _Slots:
         with self._lock:
             # They are put back only when whole, so an interrupt cannot leave them half-filled.
             slots = self._slots.pop(database, None)
-            if slots is None or len(slots.ids) > _CACHED_TOKENS:
+            if slots is None or len(slots.ids) > most:
                 slots = _Slots(self._vocabulary, cached_analyser(database) if database else None)
             slots.add(tokens)
             self._slots[database] = slots
         return slots
 
-    def parse(self, lines: Sequence[str], database: Path | None) -> list[list[Parse]]:
+    def parse(self, lines: Sequence[str], database: Path | None, cached: int) -> list[list[Parse]]:
         rows = [TOKEN.findall(line) for line in lines]
         tokens = list(chain.from_iterable(rows))
-        slots = self._slots_for(tokens, database)
+        slots = self._slots_for(tokens, database, cached)
         ids = np.fromiter(map(slots.ids.__getitem__, tokens), np.int64, len(tokens))
         firsts, widths, is_said, is_that = slots.facts.array[ids].T
         arcs, lengths = ranges(firsts, widths), np.fromiter(map(len, rows), np.int64, len(rows))
@@ -166,9 +166,16 @@ class Splitter:
     """Parses lines with the model in the folder `model`, or with the bundled one.
 
     With `morph_db`, a camel-tools database gives the candidates for each word that it knows.
+    The candidates of `cached` distinct tokens are kept.
     """
 
-    def __init__(self, model: PathLike | None = None, morph_db: PathLike | None = None) -> None:
+    def __init__(
+        self,
+        model: PathLike | None = None,
+        morph_db: PathLike | None = None,
+        cached: int = 2 * CACHED_WORDS,
+    ) -> None:
+        self._cached = cached
         self.model = ModelHandle(_Model, DECOMPOSER, model)
         self._database = None if morph_db is None else Path(morph_db).absolute()
         if self._database:
@@ -176,4 +183,4 @@ class Splitter:
 
     def parse(self, lines: Sequence[str]) -> list[list[Parse]]:
         """For each line, a parse for each match of `WORD`."""
-        return self.model.get().parse(lines, self._database)
+        return self.model.get().parse(lines, self._database, self._cached)

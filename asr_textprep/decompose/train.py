@@ -12,6 +12,7 @@ from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import as_corpora, map_chunks
 from asr_textprep.corpus.folders import output_folder
 from asr_textprep.corpus.notes import Note, Notes
+from asr_textprep.corpus.parallel import Workers
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.decompose import slips
 from asr_textprep.decompose.vocabulary import DECOMPOSER, MODEL_FILE, Parse
@@ -71,6 +72,7 @@ def train_decomposer(
     order: int = DEFAULT_ORDER,
     prune: int = 0,
     jobs: int = 1,
+    scheduler: str | None = None,
     progress: Progress = no_progress,
 ) -> Notes:
     """Label word text with the bundled network, and write a model of its morphemes.
@@ -78,11 +80,17 @@ def train_decomposer(
     Above order 1, n-grams seen at most `prune` times are left out.
     """
     check_settings(order, prune)
+    workers = Workers(jobs, scheduler)
     corpora, notes, text = as_corpora(sources), Notes(), NumberedText()
     with output_folder(output, DECOMPOSER, [corpus.path for corpus in corpora]) as draft:
         for corpus in corpora:
             for _, lines in map_chunks(
-                _labelled, corpus, checked_chunks(corpus, whole_words=True), notes, jobs, progress
+                _labelled,
+                corpus,
+                checked_chunks(corpus, whole_words=True),
+                notes,
+                workers,
+                progress,
             ):
                 text.extend(lines)
         model = estimate(*_settled(text), order, prune=prune)

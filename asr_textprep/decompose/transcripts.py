@@ -14,7 +14,7 @@ from asr_textprep.script.letters import LETTERS, strip_marks
 
 Item = TypeVar("Item")
 
-N_BEST = 6
+_N_BEST = 6
 
 
 class Utterance(NamedTuple):
@@ -54,7 +54,7 @@ class Transcriber(NamedTuple):
         cleaned = [steps.clean(line, index, notes) for index, line in enumerate(lines)]
         shown = list(map(steps.without_arabic_tags, cleaned))
         parses = self.splitter and self.splitter.parse(shown)
-        readings = self.reader and self.reader.rank(shown, N_BEST)
+        readings = self.reader and self.reader.rank(shown, _N_BEST)
         utterances = []
         for index, line in enumerate(cleaned):
             marked, pauses = steps.spoken(line, index, notes)

@@ -132,6 +132,13 @@ def possible_labels(letter: str, place: int) -> tuple[str, ...]:
     return tuple(label for label in LABELS if _is_possible(label, letter, place))
 
 
+def allowed_labels(typed: Word) -> list[Sequence[str]]:
+    """For each letter, the possible labels that agree with its marks. Typed marks always stand."""
+    hinted = map(labels_for_hint, typed.marks)
+    possible = map(possible_labels, typed.letters, places(typed.letters))
+    return [[x for x in own if x in h] or h[:1] for own, h in zip(possible, hinted, strict=True)]
+
+
 def stays_bare(letters: str, marks: Sequence[str], i: int) -> bool:
     """Whether letter `i`, if it has no vowel, is written without sukun."""
     letter = letters[i]
@@ -206,9 +213,8 @@ def completed(word: Word) -> Word | None:
 
 def with_sukuns(letters: str, labels: Sequence[str]) -> tuple[str, ...]:
     """The written marks for one label a letter."""
-    return tuple(
-        label or ("" if stays_bare(letters, labels, i) else SUKUN) for i, label in enumerate(labels)
-    )
+    marks = [x or ("" if stays_bare(letters, labels, i) else SUKUN) for i, x in enumerate(labels)]
+    return tuple(marks)
 
 
 def in_convention(word: Word) -> Word | None:

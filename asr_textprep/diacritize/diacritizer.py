@@ -9,6 +9,7 @@ from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.notes import Event, Note
 from asr_textprep.corpus.records import Corpus
+from asr_textprep.diacritize.bilstm.runtime import Device
 from asr_textprep.diacritize.convention import is_complete, with_sukuns
 from asr_textprep.diacritize.endings import Endings, lacks_only_ending, without_ending
 from asr_textprep.diacritize.reader import EngineName, Reader
@@ -24,6 +25,7 @@ from asr_textprep.script.letters import (
     SHADDA,
     SUKUN,
 )
+from asr_textprep.script.tables import CACHED_WORDS
 from asr_textprep.script.words import CLUSTER, WORD, Word
 
 _WORDS = re.compile(f"({WORD.pattern})")
@@ -40,7 +42,7 @@ def _label_as_typed(typed: str, meant: str, mark: str) -> str:
     return label or FATHA * (typed == ALEF_HAMZA_ABOVE)
 
 
-@lru_cache(200_000)
+@lru_cache(CACHED_WORDS)
 def marks_as_typed(reading: Reading) -> Word:
     """The typed letters with all their marks. Where a hamza was left out, its vowel shows it."""
     typed, meant = reading.typed, reading.meant
@@ -61,7 +63,7 @@ def marks_as_typed(reading: Reading) -> Word:
     )
 
 
-@lru_cache(200_000)
+@lru_cache(CACHED_WORDS)
 def _vowelize(token: str, reading: Reading, restore_spelling: bool, endings: Endings) -> str | None:
     """`token` with the missing marks put in, or None if a ligature leaves no room for them."""
     typed = reading.typed
@@ -113,10 +115,11 @@ class Diacritizer(Filter):
         engine: EngineName | None = None,
         restore_spelling: bool = False,
         words: Corpus | PathLike | None = None,
+        device: Device = "cpu",
         endings: Endings = "full",
     ) -> None:
         check_choice("endings", endings, get_args(Endings))
-        self._reader = Reader(model, engine=engine, words=words)
+        self._reader = Reader(model, engine=engine, words=words, device=device)
         self.restore_spelling = restore_spelling
         self.endings = endings
 

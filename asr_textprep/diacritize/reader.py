@@ -10,7 +10,8 @@ from typing import Literal, get_args
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.folders import ModelHandle, kind_of
 from asr_textprep.corpus.records import Corpus
-from asr_textprep.diacritize.bilstm.runtime import DIACRITIZER
+from asr_textprep.diacritize.bilstm.runtime import DIACRITIZER, Device, check_device
+from asr_textprep.diacritize.flat.folder import FLAT
 from asr_textprep.diacritize.layered.folder import LAYERED
 from asr_textprep.diacritize.readings import (
     Engine,
@@ -38,6 +39,18 @@ def _load_bilstm(folder: Path) -> Engine:
     from asr_textprep.diacritize.bilstm.engine import Bilstm
 
     return Bilstm(folder)
+
+
+def _load_on_gpu(folder: Path) -> Engine:
+    from asr_textprep.diacritize.bilstm.engine import Bilstm
+
+    return Bilstm(folder, "cuda")
+
+
+def _load_flat(folder: Path) -> Engine:
+    from asr_textprep.diacritize.flat.engine import Flat
+
+    return Flat(folder)
 
 
 def _load_layered(folder: Path) -> Engine:
@@ -74,7 +87,8 @@ class Reader:
         model: PathLike | None = None,
         *,
         engine: EngineName | None = None,
-        words: Corpus | PathLike | None = None,
+        words: WordList | Corpus | PathLike | None = None,
+        device: Device = "cpu",
     ) -> None:
         engine = engine or ("layered" if model and kind_of(model) == LAYERED.name else "bilstm")
         check_choice("engine", engine, get_args(EngineName))
@@ -83,10 +97,17 @@ class Reader:
                 "the layered engine has no bundled model. Make one with "
                 "'train layered VOWELIZED.txt -o DIR', and give --model DIR."
             )
-        self.words = None if words is None else WordList(words)
+        self.words = words if words is None or isinstance(words, WordList) else WordList(words)
         load, kind = (
             (_load_layered, LAYERED) if engine == "layered" else (_load_bilstm, DIACRITIZER)
         )
+        if engine == "bilstm" and model and kind_of(model) == FLAT.name:
+            load, kind = _load_flat, FLAT
+        if device != "cpu":
+            if kind != DIACRITIZER:
+                raise TextprepError("only the two-level BiLSTM runs on a GPU. Leave --device out.")
+            check_device(device)
+            load = _load_on_gpu
         self.model = ModelHandle(load, kind, model)
 
     def _through_engine(self, spans: Sequence[Sequence[str]], n_best: int) -> Iterator[Ranked]:

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol, TypeVar
 
-from asr_textprep.diacritize.convention import completed, is_complete
+from asr_textprep.diacritize.convention import VOWEL_LETTERS, completed, is_complete
 from asr_textprep.script.clitics import WHOLE, Article, Split
 from asr_textprep.script.compounds import second_word_at
 from asr_textprep.script.letters import SHORT_VOWELS, TANWEEN
+from asr_textprep.script.tables import CACHED_WORDS
 from asr_textprep.script.words import CLUSTER, WORD, Word, parse_word
 
 Key = TypeVar("Key")
@@ -27,7 +28,9 @@ class Reading(NamedTuple):
     @property
     def said(self) -> Word:
         """The word to pronounce. One that its writer marked in full is taken as it stands."""
-        return self.typed if is_complete(self.typed) else self.meant
+        typed = self.typed
+        could_be = typed.marks[0] or typed.letters[0] in VOWEL_LETTERS
+        return typed if could_be and is_complete(typed) else self.meant
 
 
 # A word's likeliest readings, best first, each with its probability.
@@ -42,7 +45,7 @@ class Engine(Protocol):
     ) -> list[Ranked]: ...
 
 
-@lru_cache(200_000)
+@lru_cache(CACHED_WORDS)
 def token_parts(token: str) -> tuple[str, ...]:
     """A token, or the two words that were run together in it."""
     letters = parse_word(token).letters if WORD.match(token) else ""
@@ -61,7 +64,7 @@ def joined(first: Reading, second: Reading) -> Reading:
     return Reading(typed, meant, first.split._replace(article=Article.ABSENT))
 
 
-@lru_cache(200_000)
+@lru_cache(CACHED_WORDS)
 def own_reading(token: str) -> Reading | None:
     """The writer's reading, if `token` is a word whose marks leave no doubt."""
     if not WORD.match(token):

@@ -2,7 +2,7 @@
 
 import re
 
-from asr_textprep.script.words import ATTACHED, WORD
+from asr_textprep.script.words import ATTACHED, WORD, Word, parse_word
 
 _INVISIBLE = "\u061c\u200b\u202a-\u202e\u2060-\u2069\ufeff"
 NUMBER, FOREIGN, OTHER = "0", "A", "*"
@@ -14,6 +14,10 @@ STAND_INS = NUMBER + FOREIGN + OTHER + "".join(_PUNCTUATION)
 TOKEN = re.compile(
     rf"{WORD.pattern}|\d+(?:[.,:/٫٬]\d+)*|[A-Za-z\u00c0-\u024f]+|[^\s{ATTACHED}{_INVISIBLE}]"
 )
+
+
+def as_word(token: str) -> Word:
+    return parse_word(token) if WORD.match(token) else Word(stand_in(token), ("",))
 
 
 def stand_in(token: str) -> str:

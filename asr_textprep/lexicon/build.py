@@ -10,19 +10,21 @@ from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import map_chunks
 from asr_textprep.corpus.folders import Kind, output_folder
 from asr_textprep.corpus.notes import Note, Notes
+from asr_textprep.corpus.parallel import Workers
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.decompose.schemes import Scheme
 from asr_textprep.decompose.splitter import Splitter
 from asr_textprep.decompose.transcripts import Transcriber
+from asr_textprep.diacritize.bilstm.runtime import Device
 from asr_textprep.diacritize.reader import Reader
 from asr_textprep.errors import TextprepError, check_choice
-from asr_textprep.lexicon.collector import Collector, Counted, Settings, Variety
-from asr_textprep.lexicon.entries import SILENCE, SPOKEN_NOISE, Entry, Limits
-from asr_textprep.lexicon.existing import lexicon_file, read_lexicon
-from asr_textprep.lexicon.exports import Export, respelled, write_export
-from asr_textprep.lexicon.variants import INVENTORIES, Units
+from asr_textprep.lexicon.collector import Collector, Counted, Plan, Variety
+from asr_textprep.lexicon.entries import Entry, Limits
+from asr_textprep.lexicon.existing import inventory_for, lexicon_file, read_lexicon
+from asr_textprep.lexicon.exports import Export, write_export
+from asr_textprep.lexicon.variants import Units
 
-_LEXICON = Kind("lexicon", 1)
+LEXICON = Kind("lexicon", 1)
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,8 @@ class Lexicon:
     notes: Notes
 
 
-def _count(
-    transcribe: Transcriber, settings: Settings, lines: Sequence[str], notes: list[Note]
-) -> Counted:
-    return settings.counted(transcribe(lines, notes), notes)
+def _count(transcribe: Transcriber, plan: Plan, lines: Sequence[str], notes: list[Note]) -> Counted:
+    return plan.counted(transcribe(lines, notes), notes)
 
 
 def _check_mfa(corpus: Corpus, scheme: Scheme | None) -> None:
@@ -58,7 +58,9 @@ def build_lexicon(
     extend: PathLike | None = None,
     model: PathLike | None = None,
     words: Corpus | PathLike | None = None,
+    device: Device = "cpu",
     jobs: int = 1,
+    scheduler: str | None = None,
     progress: Progress = no_progress,
 ) -> Lexicon:
     """Write a lexicon of the normalized words of `corpus` to the folder `output`.
@@ -78,27 +80,22 @@ def build_lexicon(
         _check_mfa(corpus, scheme)
     earlier = None if extend is None else lexicon_file(extend)
     kept, silences = read_lexicon(earlier, units) if earlier else ([], {})
-    variety, reader = Variety(units, scheme), Reader(model, words=words)
-    settings = Settings((variety,), reader, corpus.tags)
+    variety, reader = Variety(units, scheme), Reader(model, words=words, device=device)
+    plan, workers = Plan((variety,), reader, corpus.tags, limits), Workers(jobs, scheduler)
     transcribe = Transcriber(
         corpus.tags, scheme and Splitter(), reader if units != "grapheme" else None
     )
-    collector, stage = Collector(settings, jobs), partial(_count, transcribe, settings)
-    with output_folder(output, _LEXICON, [corpus.path]) as draft:
+    collector, stage = Collector(plan), partial(_count, transcribe, plan)
+    with output_folder(output, LEXICON, [corpus.path]) as draft:
         chunks = checked_chunks(corpus, whole_words=True)
-        for _, counted in map_chunks(stage, corpus, chunks, notes, jobs, progress):
+        for _, counted in map_chunks(stage, corpus, chunks, notes, workers, progress):
             collector.add(counted)
         listed = {entry.word for entry in kept}
-        new = respelled(collector.entries(variety, limits), corpus.spell)
+        (new,) = collector.lexicons(workers, corpus.spell, progress)
         lexicon = kept + [entry for entry in new if entry.word not in listed]
-        theirs = {unit for entry in kept for unit in entry.pronunciation.split()}
-        inventory = sorted({*INVENTORIES[units], *theirs} - {SILENCE, SPOKEN_NOISE})
-        counts = {corpus.spell(word): n for word, n in collector.headwords(scheme).items()}
-        if dropped := write_export(draft.path, export, lexicon, inventory, counts, silences):
-            notes.warnings.append(
-                f"flashlight keeps six words for each spelling, so {len(dropped):,} pronunciations "
-                f"of rarer words were left out: {', '.join(entry.word for entry in dropped[:10])}."
-            )
+        counts = {corpus.spell(w): n for w, n in collector.text.token_counts(scheme).items()}
+        inventory = inventory_for(units, kept)
+        notes.warnings += write_export(draft.path, export, lexicon, inventory, counts, silences)
         draft.details = {
             "settings": {"units": units, "export": export, "scheme": scheme} | asdict(limits),
             "inputs": [source.describe() for source in (corpus, *filter(None, [earlier]))],

@@ -1,37 +1,31 @@
-"""Gathers what a corpus shows of its words, and reads the remaining ones on their own."""
+"""Gathers what a corpus shows of its words, and turns that into the entries of lexicons."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
-from asr_textprep.corpus.notes import Note
-from asr_textprep.corpus.parallel import parallel_map
-from asr_textprep.decompose.schemes import Scheme, decomposed
-from asr_textprep.decompose.transcripts import N_BEST, Utterance
-from asr_textprep.decompose.vocabulary import Parse
+from asr_textprep.corpus.notes import Event, Note
+from asr_textprep.corpus.parallel import Mapper
+from asr_textprep.corpus.records import Progress
+from asr_textprep.decompose.forms import FormText, as_forms
+from asr_textprep.decompose.schemes import Scheme
+from asr_textprep.decompose.transcripts import Utterance
 from asr_textprep.diacritize.reader import Reader
-from asr_textprep.lexicon.entries import Entry, Limits, entries
-from asr_textprep.lexicon.uses import (
-    Occurrences,
-    Start,
-    Use,
-    Uses,
-    add_alone,
-    as_morphemes,
-    count_uses,
-    count_words,
-)
-from asr_textprep.lexicon.variants import Tally, Units, tally
+from asr_textprep.lexicon.entries import SILENT_WORD, Entry, Limits, foreign_units, likeliest
+from asr_textprep.lexicon.uses import Uses, count_uses, uses_alone, usual_use
+from asr_textprep.lexicon.variants import Units, spelled_letters, spelled_phones, tally
+from asr_textprep.ngram.text import UNKNOWN
 from asr_textprep.normalize.cleaner import cleaner
-from asr_textprep.pronounce.endings import End
 from asr_textprep.pronounce.foreign import foreign_spelling
-from asr_textprep.script.clitics import CLITIC_MARKS
-from asr_textprep.script.letters import ARTICLE, LETTERS, SUKUN
+from asr_textprep.pronounce.joins import say
+from asr_textprep.script.letters import LETTERS
 from asr_textprep.script.markers import MARKER
-from asr_textprep.script.words import Word
 
-_WORDS_AT_ONCE = 4000
+_WORDS_AT_ONCE = 3000
+_READINGS_ALONE = 4
+_STANDARD: Scheme = "d2+rejoin"
 
 
 class Variety(NamedTuple):
@@ -41,101 +35,165 @@ class Variety(NamedTuple):
     scheme: Scheme | None = None
 
 
-Tallies = dict[Variety, Tally]
-_Unread = tuple[str, Parse | None]
-
-
-def _tallies(uses: Uses, varieties: Iterable[Variety]) -> Tallies:
-    spoken = (variety for variety in varieties if variety.units != "grapheme")
-    return {k: tally(as_morphemes(uses, k.scheme) if k.scheme else uses, k.units) for k in spoken}
-
-
 class Counted(NamedTuple):
-    words: Occurrences
-    tallies: Tallies
+    """What some lines show: their `Forms`, and if they were read, uses for each of the schemes."""
+
+    forms: list[str]
+    lines: list[list[int]]
+    uses: list[dict[str, Uses]]
 
 
-class Settings(NamedTuple):
-    """What a worker needs in order to count."""
+# What is known of a headword under one scheme: its uses, and a spelling to read alone, if any.
+_Evidence = tuple[Uses, str]
+# A headword, and its evidence for each scheme. None where that lexicon lacks it.
+_Headword = tuple[str, list[_Evidence | None]]
+
+
+class Plan(NamedTuple):
+    """What a worker needs. `also` are schemes to keep the text in, though no lexicon has them."""
 
     varieties: tuple[Variety, ...]
     reader: Reader
     tags: tuple[str, ...]
+    limits: Limits
+    also: tuple[Scheme, ...] = ()
+
+    @property
+    def schemes(self) -> list[Scheme | None]:
+        return list(dict.fromkeys(variety.scheme for variety in self.varieties))
+
+    @property
+    def text_schemes(self) -> tuple[Scheme, ...]:
+        return tuple(dict.fromkeys(s for s in (*self.schemes, *self.also, _STANDARD) if s))
+
+    def spelling(self, foreign: str) -> tuple[tuple[str, ...], Event | None]:
+        return foreign_spelling(foreign, cleaner(self.tags).tags, self.reader.words)
 
     def counted(self, utterances: list[Utterance], notes: list[Note]) -> Counted:
-        words, tags = count_words(utterances), cleaner(self.tags).tags
-        foreign = {word for word, _ in words if word[0] not in LETTERS}
-        for index, line in enumerate(utterances):
-            for word in filter(foreign.__contains__, line.words):
-                if event := foreign_spelling(word, tags, self.reader.words)[1]:
+        forms, lines = as_forms(utterances, self.text_schemes)
+        foreign = {place for place, form in enumerate(forms) if form[0] not in LETTERS}
+        for index, (line, places) in enumerate(zip(utterances, lines, strict=True)):
+            for word in () if foreign.isdisjoint(places) else line.words:
+                if word[0] not in LETTERS and (event := self.spelling(word)[1]):
                     notes.append(Note(index, event, word))
         has_readings = any(any(line.readings) for line in utterances)
-        return Counted(
-            words, _tallies(count_uses(utterances), self.varieties) if has_readings else {}
-        )
+        return Counted(forms, lines, count_uses(utterances, self.schemes) if has_readings else [])
 
 
-def _read_alone(reader: Reader, varieties: Sequence[Variety], words: Sequence[_Unread]) -> Tallies:
-    uses: Uses = {}
-    lines = [parse.letters if parse else word for word, parse in words]
-    for (word, parse), (ranked,) in zip(words, reader.rank(lines, N_BEST), strict=True):
-        add_alone(uses, word, ranked, parse)
-    return _tallies(uses, varieties)
+def _with_alone(plan: Plan, headwords: Sequence[_Headword]) -> list[list[Uses | None]]:
+    """Each headword's uses under each scheme, once the spellings have been read."""
+    spellings = [*{own[1]: None for _, row in headwords for own in row if own and own[1]}]
+    ranked = plan.reader.rank(spellings, _READINGS_ALONE)
+    alone = {s: uses_alone(own) for s, (own,) in zip(spellings, ranked, strict=True)} | {"": {}}
+
+    def pooled(uses: Uses, more: Uses) -> Uses:
+        return uses | {use: n + uses.get(use, 0) for use, n in more.items()} if uses else more
+
+    return [[own and pooled(own[0], alone[own[1]]) for own in row] for _, row in headwords]
 
 
-def _usual_clitic(headword: str) -> Use:
-    letters = headword.removesuffix(MARKER)
-    marks = ("", SUKUN) if letters == ARTICLE else CLITIC_MARKS[letters][:1]
-    return Use(headword, Word(letters, marks), Start.WORD, End.WORD)
+def _entries(plan: Plan, headwords: Sequence[_Headword]) -> list[str]:
+    """For each variety, a line for each entry, with tabs between the fields."""
+    rows = _with_alone(plan, headwords)
+    has_phones = any(variety.units == "phoneme" for variety in plan.varieties)
+    spoken = say(
+        {use[:-1] for row in rows for own in row for use in own or ()} if has_phones else ()
+    )
+
+    def lines(word: str, uses: Uses, units: Units) -> str:
+        if word[0] not in LETTERS:
+            variants = [(1.0, foreign_units(word, plan.spelling(word)[0], units))]
+        elif units == "grapheme":
+            variants = [(1.0, spelled_letters(word.removesuffix(MARKER)))]
+        else:
+            variants = likeliest(tally(word, uses or usual_use(word), units, spoken), plan.limits)
+            if units == "phoneme":
+                variants = [(p, spelled_phones(symbols)) for p, symbols in variants]
+        return "".join([f"{word}\t{p}\t{variant}\n" for p, variant in variants])
+
+    columns = [(units, plan.schemes.index(scheme)) for units, scheme in plan.varieties]
+    texts: list[list[str]] = [[] for _ in columns]
+    for (word, _), row in zip(headwords, rows, strict=True):
+        # A stem is often a word too, with the very same uses.
+        done: dict[tuple[Units, int], str] = {}
+        for text, (units, column) in zip(texts, columns, strict=True):
+            if (uses := row[column]) is not None:
+                if (key := (units, id(uses))) not in done:
+                    done[key] = lines(word, uses, units)
+                text.append(done[key])
+    return list(map("".join, texts))
+
+
+def _parsed(texts: Sequence[str], spell: Callable[[str], str]) -> Iterator[Entry]:
+    for text in texts:
+        fields = text.replace("\n", "\t").split("\t")
+        rows = zip(map(spell, fields[::3]), map(float, fields[1::3]), fields[2::3], strict=False)
+        yield from map(Entry._make, rows)
 
 
 class Collector:
-    def __init__(self, settings: Settings, jobs: int) -> None:
-        self._settings, self._jobs = settings, jobs
-        self._words: Occurrences = Counter()
-        self._read: set[tuple[str, Parse | None]] = set()
-        self._tallies = {variety: Tally() for variety in settings.varieties}
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self.text = FormText(plan.text_schemes)
+        self.uses: list[dict[str, Uses]] = [{} for _ in plan.schemes]
+        self._read_up_to = 0
 
     def add(self, counted: Counted) -> None:
-        self._words.update(counted.words)
-        self._read.update(counted.words if counted.tallies else ())
-        for variety, counts in counted.tallies.items():
-            self._tallies[variety].update(counts)
+        """Lines that were read in context come before any that were not."""
+        forms, lines, counts = counted
+        self.text.extend(forms, lines)
+        for known, new in zip(self.uses, counts, strict=False):
+            self._read_up_to = self.text.numbered.length
+            for headword, uses in new.items():
+                if (earlier := known.setdefault(headword, uses)) is not uses:
+                    for use, count in uses.items():
+                        earlier[use] = earlier.get(use, 0) + count
 
-    def _alone(self, words: list[_Unread], varieties: Sequence[Variety]) -> Iterable[Tallies]:
-        chunks = (words[i : i + _WORDS_AT_ONCE] for i in range(0, len(words), _WORDS_AT_ONCE))
-        read = partial(_read_alone, self._settings.reader, varieties)
-        return (tallies for _, tallies in parallel_map(read, chunks, list, self._jobs))
+    def _spellings(self, scheme: Scheme | None) -> dict[str, str]:
+        """Each headword, and the spelling in which it is read if it stands alone."""
+        if scheme:
+            return {token: token for text in self.text.written(scheme) for token in text.split(" ")}
+        rows = zip(self.text.counts(), *map(self.text.written, (None, _STANDARD)), strict=True)
+        return {word: standard for _, word, standard in sorted(rows, key=itemgetter(0))}
 
-    def read_the_rest(self) -> None:
-        """Read on its own each Arabic word that was counted without its readings."""
-        if varieties := [variety for variety in self._tallies if variety.units != "grapheme"]:
-            unread = [p for p in self._words if p not in self._read and p[0][0] in LETTERS]
-            for tallies in self._alone(unread, varieties):
-                self.add(Counted(Counter(), tallies))
+    def _headwords(self) -> tuple[int, Iterator[list[_Headword]]]:
+        """How many batches there are, and the batches.
 
-    def headwords(self, scheme: Scheme | None) -> Counter[str]:
-        counts = Counter[str]()
-        for (word, parse), count in self._words.items():
-            for headword in decomposed(parse, scheme).split() if parse and scheme else [word]:
-                counts[headword] += count
-        return counts
+        A headword is read alone if it has no use, or stands in lines that were not read.
+        """
+        plan, always = self._plan, dict.fromkeys((UNKNOWN, SILENT_WORD), "")
+        has_vowels = any(variety.units != "grapheme" for variety in plan.varieties)
+        columns = [
+            (
+                self._spellings(scheme) | always,
+                self.text.token_counts(scheme, self._read_up_to),
+                uses,
+            )
+            for scheme, uses in zip(plan.schemes, self.uses, strict=True)
+        ]
 
-    def entries(self, variety: Variety, limits: Limits) -> list[Entry]:
-        """Each variety can be asked for once."""
-        headwords, counted = self.headwords(variety.scheme), self._tallies.pop(variety)
-        if variety.units != "grapheme":
-            # A morpheme has no use if every reading of its words went against their split.
-            known = {headword for headword, _ in counted.weights}
-            missing = [word for word in headwords if word[0] in LETTERS and word not in known]
-            stems: list[_Unread] = [(word, None) for word in missing if word[-1] != MARKER]
-            for tallies in self._alone(stems, [Variety(variety.units)]):
-                counted.update(*tallies.values())
-            clitics = (_usual_clitic(word) for word in missing if word[-1] == MARKER)
-            counted.update(tally(dict.fromkeys(clitics, 1), variety.units))
-        spell = partial(
-            foreign_spelling,
-            tags=cleaner(self._settings.tags).tags,
-            listed=self._settings.reader.words,
-        )
-        return entries(headwords, counted, variety.units, limits, lambda word: spell(word)[0])
+        def row(word: str) -> list[_Evidence | None]:
+            can_be_read = has_vowels and word[0] in LETTERS and word[-1] != MARKER
+            return [
+                (
+                    uses.get(word, {}),
+                    spelled[word] * (can_be_read and (word in unread or word not in uses)),
+                )
+                if word in spelled
+                else None
+                for spelled, unread, uses in columns
+            ]
+
+        words = sorted({*chain.from_iterable(spelled for spelled, _, _ in columns)})
+        starts = range(0, len(words), _WORDS_AT_ONCE)
+        return len(starts), ([(w, row(w)) for w in words[i : i + _WORDS_AT_ONCE]] for i in starts)
+
+    def lexicons(
+        self, workers: Mapper, spell: Callable[[str], str], progress: Progress
+    ) -> list[Iterator[Entry]]:
+        """For each variety, every headword's variants, with the unknown word and silence."""
+        texts, (parts, batches) = [], self._headwords()
+        for _, own in workers.map(partial(_entries, self._plan), batches, list):
+            texts.append(own)
+            progress("pronunciations", len(texts) / parts)
+        return [_parsed(column, spell) for column in zip(*texts, strict=True)]

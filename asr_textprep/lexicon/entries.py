@@ -1,16 +1,13 @@
 """From weighted pronunciations to the lines of a lexicon."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from asr_textprep.corpus.tags import TAG_PHONES
 from asr_textprep.errors import TextprepError, check_at_least
 from asr_textprep.lexicon.variants import Tally, Units, spelled_letters, spelled_phones
-from asr_textprep.ngram.text import UNKNOWN
 from asr_textprep.pronounce.foreign import foreign_phones
-from asr_textprep.script.letters import LETTERS, strip_marks
-from asr_textprep.script.markers import MARKER
+from asr_textprep.script.letters import strip_marks
 from asr_textprep.script.words import parse_word
 
 SILENCE, SPOKEN_NOISE = "SIL", "SPN"
@@ -43,50 +40,24 @@ class Limits:
             raise TextprepError(f"min-count is {self.min_count}. Give 0 or more.")
 
 
-def _foreign(word: str, spelling: tuple[str, ...], units: Units) -> str:
+def foreign_units(word: str, spelling: tuple[str, ...], units: Units) -> str:
+    """For a tag, or a word in another script with its result from `foreign_spelling`."""
     if not spelling:
         return TAG_PHONES.get(word, SPOKEN_NOISE)
     if units == "phoneme":
         return spelled_phones(foreign_phones(spelling))
-    return " ".join(
-        spelled_letters(parse_word(w) if units == "vowelized" else strip_marks(w)) for w in spelling
-    )
+    words = (parse_word(w) if units == "vowelized" else strip_marks(w) for w in spelling)
+    return " ".join(map(spelled_letters, words))
 
 
-def _kept(
-    word: str, weights: dict[str, float], without_ending: str | None, limits: Limits
-) -> list[Entry]:
+def likeliest(tally: Tally, limits: Limits) -> list[tuple[float, str]]:
+    """The probability and pronunciation of the variants within the limits, likeliest first."""
+    weights, endless = tally
     ranked = sorted(weights, key=weights.__getitem__, reverse=True)
     best = weights[ranked[0]]
     floor = min(best, max(limits.min_probability * best, limits.min_count))
     kept = [variant for variant in ranked[: limits.max_variants] if weights[variant] >= floor]
-    if without_ending and without_ending not in kept:
-        kept = [*kept[: limits.max_variants - 1], without_ending]
+    if endless and (always := max(endless, key=endless.__getitem__)) not in kept:
+        kept = [*kept[: limits.max_variants - 1], always]
     most = weights[kept[0]] or 1
-    return [
-        Entry(word, max(_LEAST, round(weights[variant] / most, 4)), variant) for variant in kept
-    ]
-
-
-def entries(
-    headwords: Iterable[str],
-    tally: Tally,
-    units: Units,
-    limits: Limits,
-    foreign_spelling: Callable[[str], tuple[str, ...]],
-) -> list[Entry]:
-    """Every headword's variants, likeliest first, with the unknown word and silence."""
-    weights: dict[str, dict[str, float]] = {}
-    for (word, variant), weight in tally.weights.items():
-        weights.setdefault(word, {})[variant] = weight
-    # The likeliest comes last, and so stays.
-    without_ending = dict(sorted(tally.without_ending, key=tally.without_ending.__getitem__))
-    lexicon = []
-    for word in sorted({*headwords, UNKNOWN, SILENT_WORD}):
-        if word[0] not in LETTERS:
-            lexicon.append(Entry(word, 1.0, _foreign(word, foreign_spelling(word), units)))
-        elif units == "grapheme":
-            lexicon.append(Entry(word, 1.0, spelled_letters(word.removesuffix(MARKER))))
-        else:
-            lexicon += _kept(word, weights[word], without_ending.get(word), limits)
-    return lexicon
+    return [(max(_LEAST, round(weights[variant] / most, 4)), variant) for variant in kept]

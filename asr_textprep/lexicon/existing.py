@@ -1,6 +1,7 @@
 """A lexicon that the user already has, in any of the forms that toolkits use."""
 
 import re
+from collections.abc import Iterable
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -49,6 +50,12 @@ def _check_units(file: Corpus, entries: dict[int, Entry], units: Units) -> None:
         and not any({*own} & {*SHORT, "aa"} for own in spoken.values())
     ):
         raise TextprepError(f"{file.name} has no vowels in its entries. Use --units grapheme.")
+
+
+def inventory_for(units: Units, entries: Iterable[Entry]) -> list[str]:
+    """Our units, and any others that a user's entries have."""
+    theirs = {unit for entry in entries for unit in entry.pronunciation.split()}
+    return sorted({*INVENTORIES[units], *theirs} - {SILENCE, SPOKEN_NOISE})
 
 
 def read_lexicon(file: Corpus, units: Units) -> Existing:

@@ -143,8 +143,8 @@ def write_export(
     inventory: Sequence[str],
     counts: Mapping[str, int],
     silences: Mapping[tuple[str, str], str],
-) -> list[Entry]:
-    """Write the toolkit's files. Gives the entries that it could not hold."""
+) -> list[str]:
+    """Write the toolkit's files. Gives a warning if it could not hold every entry."""
     ordered = sorted(
         (entry for entry in entries if entry.word not in RESERVED), key=attrgetter("word")
     )
@@ -152,9 +152,9 @@ def write_export(
     folder.mkdir(parents=True, exist_ok=True)
     for name, lines in _EXPORTS[export](lexicon).items():
         (folder / name).write_bytes(encode_lines(lines))
-    return lexicon.dropped
-
-
-def respelled(entries: Iterable[Entry], spell: Callable[[str], str]) -> list[Entry]:
-    """With the headwords in the corpus's script."""
-    return [Entry(spell(word), probability, units) for word, probability, units in entries]
+    if not (dropped := lexicon.dropped):
+        return []
+    return [
+        f"flashlight keeps six words for each spelling, so {len(dropped):,} pronunciations "
+        f"of rarer words were left out: {', '.join(entry.word for entry in dropped[:10])}."
+    ]

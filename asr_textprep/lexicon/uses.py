@@ -1,20 +1,20 @@
 """How often each word or morpheme was read in each way, and between which neighbours."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from functools import lru_cache
+from itertools import product
 
 from asr_textprep.decompose.schemes import Scheme, parts
 from asr_textprep.decompose.transcripts import Utterance
 from asr_textprep.decompose.vocabulary import Parse
-from asr_textprep.diacritize.readings import Ranked
+from asr_textprep.diacritize.readings import Ranked, Reading
 from asr_textprep.pronounce.endings import End
 from asr_textprep.pronounce.joins import say
 from asr_textprep.script.clitics import CLITIC_MARKS
-from asr_textprep.script.letters import KASRA
+from asr_textprep.script.letters import ARTICLE, KASRA, SUKUN
 from asr_textprep.script.markers import MARKER
-from asr_textprep.script.words import Word
+from asr_textprep.script.tables import CACHED_WORDS
 
 # A word out of context has many readings and shows little, so it counts as part of one use.
 _ALONE = 0.3
@@ -29,33 +29,44 @@ class Start(IntEnum):
     VOWEL_I = 2
 
 
-class Use(NamedTuple):
-    headword: str
-    said: Word
-    start: Start
-    end: End | None
-    """None for a word that stood alone, as in a word list."""
-    parse: Parse | None = None
+# The neighbours that a word can have, each pair named by a Latin letter. A word that stood alone,
+# as in a word list, has no `End`.
+CONTEXTS = {chr(65 + i): pair for i, pair in enumerate(product(Start, [*End, None]))}
+_NAMES = {pair: name for name, pair in CONTEXTS.items()}
+
+# One headword's uses: how often each vowelized form, with its context's name added, occurred.
+Uses = dict[str, float]
 
 
-Uses = dict[Use, float]
+@lru_cache(CACHED_WORDS)
+def _said(reading: Reading) -> str:
+    return str(reading.said)
 
 
-def add_alone(uses: Uses, headword: str, ranked: Ranked, parse: Parse | None) -> None:
-    """A word on its own, which is likely to be spelled as it was meant."""
+def _alone(ranked: Ranked) -> Ranked:
+    """A word on its own is likely to be spelled as it was meant."""
     weights = {
         r: p * (1 if r.typed.letters == r.meant.letters else _RESPELLED) for r, p in ranked.items()
     }
-    for reading, weight in weights.items():
-        use = Use(headword, reading.said, Start.WORD, None, parse)
-        uses[use] = uses.get(use, 0) + _ALONE * weight / sum(weights.values())
+    share = _ALONE / sum(weights.values())
+    return {reading: weight * share for reading, weight in weights.items()}
 
 
-def count_uses(utterances: list[Utterance]) -> Uses:
-    """Each reading counts by its probability, between the best readings of its neighbours."""
-    best = [[r and str(next(iter(r)).said) for r in line.readings] for line in utterances]
-    said = say({word for line in best for word in line if word})
+def uses_alone(ranked: Ranked) -> Uses:
     uses: Uses = {}
+    for reading, weight in _alone(ranked).items():
+        use = str(reading.said) + _NAMES[Start.WORD, None]
+        uses[use] = uses.get(use, 0) + weight
+    return uses
+
+
+_Occurrence = tuple[str, Parse | None, Ranked, Start, End | None]
+
+
+def _occurrences(utterances: Sequence[Utterance]) -> Iterator[_Occurrence]:
+    """Each Arabic word, between the best readings of its neighbours."""
+    best = [[r and _said(next(iter(r))) for r in line.readings] for line in utterances]
+    said = say({word for line in best for word in line if word})
     for line, words in zip(utterances, best, strict=True):
         start = Start.PAUSE
         for headword, pause, parse, ranked, word, following in zip(
@@ -64,48 +75,55 @@ def count_uses(utterances: list[Utterance]) -> Uses:
             if not (ranked and word):
                 start = Start.PAUSE
             elif len(words) == 1:
-                add_alone(uses, headword, ranked, parse)
+                yield headword, parse, _alone(ranked), Start.WORD, None
+            elif pause:
+                yield headword, parse, ranked, start, End.PAUSE
+                start = Start.PAUSE
             else:
-                end = End.PAUSE if pause else said[following].kind if following else End.WORD
-                for reading, probability in ranked.items():
-                    use = Use(headword, reading.said, start, end, parse)
-                    uses[use] = uses.get(use, 0) + probability
-                start = (
-                    Start.PAUSE
-                    if pause
-                    else Start.VOWEL_I
-                    if said[word].form(end)[-1] == "i"
-                    else Start.WORD
-                )
-    return uses
+                end = said[following].kind if following else End.WORD
+                yield headword, parse, ranked, start, end
+                start = Start.VOWEL_I if said[word].form(end)[-1] == "i" else Start.WORD
 
 
-def _morpheme_uses(use: Use, scheme: Scheme) -> Iterator[Use]:
-    """Nothing, for a reading that goes against the word's split or spelling."""
-    parse, start = use.parse, use.start
-    if not parse or use.said.letters != parse.letters:
-        return
-    *clitics, stem = parts(use.said, parse, scheme)
-    if all(len(c.letters) > 1 or c.marks[0] in CLITIC_MARKS[c.letters] for c in clitics):
-        for clitic in clitics:
-            yield Use(clitic.letters + MARKER, clitic, start, End.WORD)
-            start = Start.VOWEL_I if clitic.marks[-1] == KASRA else Start.WORD
-        yield Use(stem.letters, stem, start, use.end)
+@lru_cache(CACHED_WORDS)
+def _morphemes(reading: Reading, parse: Parse, scheme: Scheme) -> list[tuple[str, str]]:
+    """Headwords and forms. None, for a reading that goes against the word's split or spelling."""
+    if (said := reading.said).letters != parse.letters:
+        return []
+    *clitics, stem = parts(said, parse, scheme)
+    if not all(len(c.letters) > 1 or c.marks[0] in CLITIC_MARKS[c.letters] for c in clitics):
+        return []
+    return [*((c.letters + MARKER, str(c)) for c in clitics), (stem.letters, str(stem))]
 
 
-def as_morphemes(uses: Uses, scheme: Scheme) -> Uses:
-    """The same uses for the morphemes, each with its own part of the word's marks."""
-    shared: Uses = {}
-    for use, count in uses.items():
-        for part in _morpheme_uses(use, scheme):
-            shared[part] = shared.get(part, 0) + count
-    return shared
+def _count(occurrences: Iterable[_Occurrence], scheme: Scheme | None) -> dict[str, Uses]:
+    counts: dict[str, Uses] = {}
+    for word, parse, ranked, first, end in occurrences:
+        for reading, weight in ranked.items():
+            start = first
+            units = (
+                _morphemes(reading, parse, scheme) if parse and scheme else [(word, _said(reading))]
+            )
+            for headword, said in units:
+                is_clitic = headword[-1] == MARKER
+                use = said + _NAMES[start, End.WORD if is_clitic else end]
+                uses = counts.setdefault(headword, {})
+                uses[use] = uses.get(use, 0) + weight
+                if is_clitic:
+                    start = Start.VOWEL_I if said[-1] == KASRA else Start.WORD
+    return counts
 
 
-Occurrences = Counter[tuple[str, Parse | None]]
+def count_uses(
+    utterances: Sequence[Utterance], schemes: Iterable[Scheme | None]
+) -> list[dict[str, Uses]]:
+    """For the words, or a scheme's morphemes: each headword's readings, by their probability."""
+    occurrences = list(_occurrences(utterances))
+    return [_count(occurrences, scheme) for scheme in schemes]
 
 
-def count_words(utterances: Iterable[Utterance]) -> Occurrences:
-    return Counter(
-        pair for line in utterances for pair in zip(line.words, line.parses, strict=True)
-    )
+def usual_use(clitic: str) -> Uses:
+    """For a marked proclitic that no reading agrees with."""
+    letters = clitic.removesuffix(MARKER)
+    said = letters + (SUKUN if letters == ARTICLE else CLITIC_MARKS[letters][0])
+    return {said + _NAMES[Start.WORD, End.WORD]: 1}

@@ -1,14 +1,13 @@
 """From uses to weighted pronunciations, in each kind of unit."""
 
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Literal
+import re
+from collections.abc import Iterator, Mapping
+from typing import Literal, NamedTuple
 
 from asr_textprep.diacritize.endings import without_ending
-from asr_textprep.lexicon.uses import Start, Use, Uses
+from asr_textprep.lexicon.uses import CONTEXTS, Start, Uses
 from asr_textprep.pronounce.endings import End, Said
-from asr_textprep.pronounce.joins import BETWEEN_WORDS, connected, say
+from asr_textprep.pronounce.joins import BETWEEN_WORDS, connected
 from asr_textprep.pronounce.phones import GRAPHEMES, NAMES, ONSET, PHONES, SHORT, STEM_START
 from asr_textprep.script.buckwalter import to_buckwalter
 from asr_textprep.script.letters import (
@@ -19,6 +18,7 @@ from asr_textprep.script.letters import (
     FATHATAN,
     KASRA,
     KASRATAN,
+    MARKS,
     NOON,
     SHADDA,
     SUKUN,
@@ -56,19 +56,19 @@ _VOWELS = {FATHA: "a", KASRA: "i", DAMMA: "u"}
 _TANWEEN = {FATHATAN: FATHA, KASRATAN: KASRA, DAMMATAN: DAMMA}
 _UNIT_NAMES = {ord(sign): f"{name} " for sign, name in (GRAPHEMES | _VOWELS).items()}
 
+_LETTER_S_MARKS = re.compile(f".([{MARKS}]*)")
+
 _Variant = tuple[str, float, bool]
 
 
-@dataclass
-class Tally:
-    """The weight of each (headword, pronunciation), and of those that have no ending."""
+class Tally(NamedTuple):
+    """The weight of each pronunciation of a word, and of those that have no ending.
 
-    weights: Counter[tuple[str, str]] = field(default_factory=Counter)
-    without_ending: Counter[tuple[str, str]] = field(default_factory=Counter)
+    Phones are still symbols, for `spelled_phones`.
+    """
 
-    def update(self, other: "Tally") -> None:
-        self.weights.update(other.weights)
-        self.without_ending.update(other.without_ending)
+    weights: dict[str, float]
+    without_ending: dict[str, float]
 
 
 def spelled_phones(symbols: str) -> str:
@@ -86,48 +86,45 @@ def spelled_letters(word: Word | str) -> str:
     return word.translate(_UNIT_NAMES)[:-1]
 
 
-def _clitic(word: Word) -> Said:
+def _clitic(said: str) -> Said:
     """A proclitic has no ending, and is no letter's name."""
-    phones = to_buckwalter(str(word).replace(SUKUN, "").replace(SHADDA, ""), "safe")
-    return Said.always(f"{ONSET}a{phones[1:].lstrip(SHORT)}" if word.letters == ARTICLE else phones)
+    phones = to_buckwalter(said.replace(SUKUN, "").replace(SHADDA, ""), "safe")
+    return Said.always(f"{ONSET}a{phones[1:].lstrip(SHORT)}" if said[0] == ARTICLE[0] else phones)
 
 
-def _phoneme_variants(use: Use, said: Said) -> Iterator[_Variant]:
-    for end, share in _ENDS[use.end].items():
-        form = said.form(end)
-        for start, start_share in (
-            _STARTS[use.start].items() if form[0] == ONSET else [(Start.PAUSE, 1.0)]
-        ):
-            phones = (
-                connected(form)
-                if start == Start.PAUSE
-                else connected(_SOUND_BEFORE[start] + form)[2:]
-            )
-            yield spelled_phones(phones), share * start_share, end in _WITHOUT_ENDING
+def _phoneme_variants(said: Said, before: Start, after: End | None) -> Iterator[_Variant]:
+    for end, share in _ENDS[after].items():
+        form, is_off = said.form(end), end in _WITHOUT_ENDING
+        if form[0] != ONSET:
+            yield connected(form), share, is_off
+            continue
+        for start, start_share in _STARTS[before].items():
+            sound = _SOUND_BEFORE.get(start, "")
+            yield connected(sound + form)[len(sound) :], share * start_share, is_off
 
 
-def _vowelized_variants(use: Use) -> Iterator[_Variant]:
-    word = Word(use.headword.removesuffix(MARKER), use.said.marks)
-    for end, share in _ENDS[use.end].items():
+def _vowelized_variants(headword: str, said: str, after: End | None) -> Iterator[_Variant]:
+    word = Word(headword.removesuffix(MARKER), tuple(_LETTER_S_MARKS.findall(said)))
+    for end, share in _ENDS[after].items():
         is_off = end in _WITHOUT_ENDING
-        clipped = without_ending(word, "none") if is_off and word.letters == use.headword else word
+        clipped = without_ending(word, "none") if is_off and word.letters == headword else word
         yield spelled_letters(clipped), share, is_off
 
 
-def tally(uses: Uses, units: Units) -> Tally:
-    """Graphemes need no uses, so they have no tally."""
-    counted = Tally()
-    texts = [str(use.said) for use in uses] if units == "phoneme" else []
-    said = say(set(texts))
-    for i, (use, count) in enumerate(uses.items() if units != "grapheme" else ()):
+def tally(headword: str, uses: Uses, units: Units, spoken: Mapping[str, Said]) -> Tally:
+    """For phonemes, `spoken` has the result of `say` for the forms in `uses`."""
+    weights: dict[str, float] = {}
+    endless: dict[str, float] = {}
+    for use, count in uses.items():
+        said, (before, after) = use[:-1], CONTEXTS[use[-1]]
         if units == "vowelized":
-            variants = _vowelized_variants(use)
+            variants = _vowelized_variants(headword, said, after)
         else:
-            variants = _phoneme_variants(
-                use, _clitic(use.said) if use.headword[-1] == MARKER else said[texts[i]]
-            )
-        for pronunciation, share, is_off in variants:
-            counted.weights[use.headword, pronunciation] += count * share  # type: ignore[assignment]
+            forms = _clitic(said) if headword[-1] == MARKER else spoken[said]
+            variants = _phoneme_variants(forms, before, after)
+        for variant, share, is_off in variants:
+            variant = variant.replace(ONSET, "C").replace(STEM_START, "")
+            weights[variant] = weights.get(variant, 0) + count * share
             if is_off:
-                counted.without_ending[use.headword, pronunciation] += count * share  # type: ignore[assignment]
-    return counted
+                endless[variant] = endless.get(variant, 0) + count * share
+    return Tally(weights, endless)

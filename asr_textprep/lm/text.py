@@ -6,6 +6,7 @@ from functools import partial
 from asr_textprep.corpus.checks import checked_chunks
 from asr_textprep.corpus.filters import map_chunks
 from asr_textprep.corpus.notes import Event, Note, Notes
+from asr_textprep.corpus.parallel import Workers
 from asr_textprep.corpus.records import Corpus, Progress
 from asr_textprep.corpus.tags import RESERVED
 from asr_textprep.errors import TextprepError
@@ -16,30 +17,29 @@ DEFAULT_ORDER = 4
 _REPLACED = dict.fromkeys(RESERVED, "") | {"<unk>": UNKNOWN}
 
 
-def sentences(lines: Sequence[str], notes: list[Note]) -> list[list[str]]:
-    """The tokens of each line that has any."""
-    counted = []
-    for index, line in enumerate(lines):
-        tokens = line.split()
-        if "<" in line or "#" in line:
-            notes += (Note(index, Event.SYMBOL, token) for token in tokens if token in RESERVED)
-            tokens = [kept for token in tokens if (kept := _REPLACED.get(token, token))]
-        if tokens:
-            counted.append(tokens)
-    return counted
+def counted_tokens(text: str) -> list[str]:
+    tokens = text.split()
+    if "<" in text or "#" in text:
+        return [kept for token in tokens if (kept := _REPLACED.get(token, token))]
+    return tokens
 
 
-def _spelled(
+def sentences(
     spell: Callable[[str], str], lines: Sequence[str], notes: list[Note]
 ) -> list[list[str]]:
-    return sentences(list(map(spell, lines)), notes)
+    """The tokens of each line that has any."""
+    lines = list(map(spell, lines))
+    for index, line in enumerate(lines):
+        if "<" in line or "#" in line:
+            notes += (Note(index, Event.SYMBOL, t) for t in line.split() if t in RESERVED)
+    return list(filter(None, map(counted_tokens, lines)))
 
 
 def read_sentences(corpus: Corpus, notes: Notes, progress: Progress) -> Iterator[list[str]]:
     """The sentences of a file, in the file's own script."""
-    stage, chunks = partial(_spelled, corpus.spell), checked_chunks(corpus, arabic=False)
+    stage, chunks = partial(sentences, corpus.spell), checked_chunks(corpus, arabic=False)
     found = False
-    for _, counted in map_chunks(stage, corpus, chunks, notes, 1, progress):
+    for _, counted in map_chunks(stage, corpus, chunks, notes, Workers(), progress):
         found = found or bool(counted)
         yield from counted
     if not found:

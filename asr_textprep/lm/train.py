@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from asr_textprep.corpus.files import PathLike, output_file
+from asr_textprep.corpus.files import PathLike, is_among, output_file
 from asr_textprep.corpus.filters import as_corpora
 from asr_textprep.corpus.notes import Notes
+from asr_textprep.corpus.parallel import Workers
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.errors import TextprepError, check_at_least, check_weights
 from asr_textprep.lm.files import is_model, load_lm, write_lm
@@ -68,9 +68,8 @@ def _limited(
 
 
 def _check_files(corpora: Sequence[Corpus], dev: Corpus | None, output: PathLike) -> None:
-    for corpus in [*corpora, *filter(None, [dev])]:
-        if corpus.path.is_file() and corpus.path.resolve() == Path(output).resolve():
-            raise TextprepError(f"{output} is the input. Give another name for the model.")
+    if is_among(output, [corpus.path for corpus in (*corpora, dev) if corpus]):
+        raise TextprepError(f"{output} is the input. Give another name for the model.")
     if dev and len(corpora) > 1 and dev.path.resolve() in [c.path.resolve() for c in corpora]:
         raise TextprepError(
             f"{dev.name} is also a source, which would then get all the weight. "
@@ -87,6 +86,7 @@ def train_lm(
     vocab_size: int | None = None,
     dev: Corpus | PathLike | None = None,
     weights: Sequence[float] | None = None,
+    scheduler: str | None = None,
     progress: Progress = no_progress,
 ) -> LanguageModel:
     """Write a model of the tokens of `sources` as they stand: binary if named *.npz, else ARPA.
@@ -94,9 +94,9 @@ def train_lm(
     With `weights`, or a `dev` text to tune them on, each source gets a model of its own and these
     are interpolated. A source can then be a model file too. Otherwise they count as one text.
     Above order 1, n-grams seen at most `prune` times are left out. Words past the `vocab_size`
-    commonest become the unknown word.
+    commonest become the unknown word. With `scheduler`, that Dask cluster does the counting.
     """
-    corpora, notes = as_corpora(sources), Notes()
+    corpora, notes, workers = as_corpora(sources), Notes(), Workers(1, scheduler)
     dev = None if dev is None else Corpus.of(dev)
     check_settings(order, prune)
     check_at_least("vocab-size", 1 if vocab_size is None else vocab_size, 1)
@@ -116,7 +116,7 @@ def train_lm(
         models = [
             source
             if isinstance(source, NgramModel)
-            else estimate(words, source, order, prune=prune)
+            else estimate(words, source, order, prune=prune, map_=workers.on_cluster)
             for source in read
         ]
         model, shares = models[0], [1.0]

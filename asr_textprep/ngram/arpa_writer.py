@@ -4,6 +4,8 @@ Python would take a microsecond for each of tens of millions of lines. So a line
 numbered pieces of text, padded to whole 8-byte cells, which numpy gathers.
 """
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import IO
 
 import numpy as np
@@ -60,13 +62,23 @@ def _lines(model: NgramModel, pieces: _Pieces, order: int, start: int) -> bytes:
     return pieces.text(np.stack(columns, 1).ravel())
 
 
-def write_arpa(model: NgramModel, stream: IO[bytes]) -> None:
+def _blocks(model: NgramModel) -> Iterator[bytes]:
     counts = "".join(f"ngram {n}={count}\n" for n, count in enumerate(model.counts, 1))
-    stream.write(f"\\data\\\n{counts}".encode())
+    yield f"\\data\\\n{counts}".encode()
     pieces = _Pieces(model.words)
     for order in range(1, model.order + 1):
-        stream.write(f"\n\\{order}-grams:".encode())
+        yield f"\n\\{order}-grams:".encode()
         for start in range(model.bounds[order - 1], model.bounds[order], _ROWS):
-            stream.write(_lines(model, pieces, order, start))
-        stream.write(b"\n")
-    stream.write(b"\n\\end\\\n")
+            yield _lines(model, pieces, order, start)
+        yield b"\n"
+    yield b"\n\\end\\\n"
+
+
+def write_arpa(model: NgramModel, stream: IO[bytes]) -> None:
+    """A block is compressed and written while the next is made."""
+    with ThreadPoolExecutor(1) as writer:
+        writing = writer.submit(int)
+        for block in _blocks(model):
+            writing.result()
+            writing = writer.submit(stream.write, block)
+        writing.result()

@@ -15,10 +15,10 @@ def ranges(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np.
 
 
 class Rows:
-    """An array that grows at its end."""
+    """An array that grows at its end. Its `room` takes no memory until it is used."""
 
-    def __init__(self, width: int, dtype: type) -> None:
-        self.array: NDArray[Any] = np.empty((0, width), dtype)
+    def __init__(self, width: int, dtype: type, room: int = 0) -> None:
+        self.array: NDArray[Any] = np.empty((room, width), dtype)
         self.count = 0
 
     def extend(self, rows: NDArray[Any]) -> None:

@@ -29,9 +29,17 @@ class NumberedText:
 
     def extend(self, sentences: Iterable[Iterable[str]]) -> None:
         """Add sentences, which must not hold the boundary words themselves."""
+        self.extend_numbered(map(self.number, sentences))
+
+    def extend_numbered(self, sentences: Iterable[list[int]]) -> None:
         for sentence in sentences:
-            self._tokens.fromlist([START_ID, *self.number(sentence), END_ID])
+            self._tokens.fromlist([START_ID, *sentence, END_ID])
             self.sentences += 1
+
+    @property
+    def length(self) -> int:
+        """In tokens, with the boundaries."""
+        return len(self._tokens)
 
     @property
     def words(self) -> list[str]:

@@ -21,6 +21,7 @@ from asr_textprep.script.letters import (
     TATWEEL,
     TEH_MARBUTA,
 )
+from asr_textprep.script.tables import CACHED_WORDS
 from asr_textprep.script.words import TIDY_WORD, WORD, parse_word
 
 _REPLACEMENTS = (
@@ -84,7 +85,7 @@ def _tidy_word(match: re.Match[str]) -> str:
     return str(parse_word(without_dagger_alef(word) if DAGGER_ALEF in word else word))
 
 
-@lru_cache(200_000)
+@lru_cache(CACHED_WORDS)
 def tidy_token(token: str) -> str:
     """One order of marks, and no tatweel, in a token of `plain_characters`."""
     token = _SHADDA_LAST.sub(lambda match: match[0][::-1], token) if SHADDA in token else token

@@ -10,6 +10,7 @@ from asr_textprep.corpus.tags import RESERVED, Tags
 from asr_textprep.normalize.characters import tidy_token
 from asr_textprep.normalize.latin import LATIN, LATIN_WORD
 from asr_textprep.script.letters import FATHA, LETTERS, MARKS
+from asr_textprep.script.tables import CACHED_WORDS
 from asr_textprep.script.words import ATTACHED
 
 _COMBINING = "\u0300-\u036f\u0900-\u0dff"  # accents, and Indic scripts with their vowel signs
@@ -40,6 +41,7 @@ class Spoken(NamedTuple):
     pauses: list[bool]
 
 
+@lru_cache(10_000)
 def _dropped(text: str, *, inner: bool) -> Piece:
     if len(text) > 1 or unicodedata.category(text)[0] != "P" or text in "%&#@":
         return Piece(text, Event.SYMBOL)
@@ -61,7 +63,7 @@ class Tokenizer:
     def __init__(self, tags: Tags) -> None:
         self.tags = tags
         self._piece = re.compile(f"{'|'.join(RESERVED)}|(?P<word>{tags.pattern.pattern}|{_WORD})|.")
-        self._cached_pieces = lru_cache(200_000)(self.pieces)
+        self._cached_pieces = lru_cache(CACHED_WORDS)(self.pieces)
 
     def pieces(self, token: str) -> tuple[Piece, ...]:
         """The pieces of what stands between two spaces."""

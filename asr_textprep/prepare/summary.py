@@ -4,6 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from asr_textprep.corpus.notes import Notes
+from asr_textprep.prepare.doubts import DoubtfulWord
+from asr_textprep.prepare.statistics import Curve
+
+WORDS_TO_CHECK = "words-to-check.tsv"
 
 
 class InputSize(NamedTuple):
@@ -23,13 +27,28 @@ class ModelSize(NamedTuple):
 
 
 @dataclass
+class Plots:
+    """Curves are by scheme, and `variants` by lexicon."""
+
+    growth: dict[str, Curve] = field(default_factory=dict)
+    out_of_vocabulary: dict[str, Curve] = field(default_factory=dict)
+    phones: dict[str, int] = field(default_factory=dict)
+    variants: dict[str, dict[int, int]] = field(default_factory=dict)
+
+
+@dataclass
 class Summary:
     """The corpus comes first in `inputs`. The other tables are keyed by path in the output."""
 
     inputs: list[InputSize] = field(default_factory=list)
     lexicons: dict[str, LexiconSize] = field(default_factory=dict)
     language_models: dict[str, ModelSize] = field(default_factory=dict)
+    data_directories: list[str] = field(default_factory=list)
+    doubtful_words: list[DoubtfulWord] = field(default_factory=list)
+    plots: Plots = field(default_factory=Plots)
     notes: Notes = field(default_factory=Notes)
+    reused_parts: int = 0
+    """Of an earlier, unfinished run or of shards."""
 
     def as_json(self) -> dict[str, Any]:
         return {

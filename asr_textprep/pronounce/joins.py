@@ -27,7 +27,7 @@ def unchanging(phones: str, kind: End) -> Said:
 
 def connected(text: str) -> str:
     """Words' forms with `BETWEEN_WORDS` between them, as they sound together."""
-    text = _SILENT_ONSET.sub(BETWEEN_WORDS, text)
+    text = _SILENT_ONSET.sub(BETWEEN_WORDS, text) if ONSET in text else text
     return _PLAIN_L.sub(lambda match: match[0].lower(), text) if "LL" in text else text
 
 

@@ -10,9 +10,11 @@ from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.notes import Event, Note
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.corpus.tags import checked_tags
+from asr_textprep.diacritize.bilstm.runtime import Device
 from asr_textprep.diacritize.convention import COMPLETE
 from asr_textprep.diacritize.reader import Reader
 from asr_textprep.diacritize.readings import own_reading
+from asr_textprep.diacritize.wordlist import WordList
 from asr_textprep.normalize.characters import tidy_token
 from asr_textprep.normalize.cleaner import cleaner, tokens_under
 from asr_textprep.normalize.tokens import Piece
@@ -22,9 +24,11 @@ from asr_textprep.pronounce.joins import BETWEEN_WORDS, BREAK, run_together, say
 from asr_textprep.pronounce.phones import Alphabet
 from asr_textprep.pronounce.voice import Jeem, Voice
 from asr_textprep.script.letters import LETTERS
+from asr_textprep.script.tables import CACHED_WORDS
 from asr_textprep.script.words import WORD
 
-_CACHED_TOKENS = 400_000
+# Each word is held both bare and vowelized.
+_CACHED_TOKENS = 2 * CACHED_WORDS
 _NEWLINE = "\n"
 _PUNCTUATION = {"،": ",", "؛": ";", "؟": "?", "…": ".", "۔": "."} | {sign: sign for sign in ".?!:;"}
 _PAUSE = unchanging("", End.PAUSE)
@@ -69,7 +73,8 @@ class Phonemizer(Filter):
         alphabet: Alphabet = "ascii",
         *,
         model: PathLike | None = None,
-        words: Corpus | PathLike | None = None,
+        words: WordList | Corpus | PathLike | None = None,
+        device: Device = "cpu",
         tags: Iterable[str] = (),
         stress: bool = False,
         emphasis: bool = False,
@@ -79,7 +84,7 @@ class Phonemizer(Filter):
         self.voice = Voice(alphabet, stress, emphasis, jeem)
         self.punctuation = punctuation
         self.tags = checked_tags(tags)
-        self._reader = Reader(model, words=words)
+        self._reader = Reader(model, words=words, device=device)
         self._local = threading.local()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -170,7 +175,11 @@ class Phonemizer(Filter):
         for old, new in ((BETWEEN_WORDS + BREAK, ""), ("_\n", "\n"), ("\n_", "\n")):
             text = text.replace(old, new)
         results = self.voice.spell(text.removeprefix(BETWEEN_WORDS))
-        notes += (Note(i, Event.EMPTY, lines[i].strip()) for i, r in enumerate(results) if not r)
+        notes += (
+            Note(i, Event.EMPTY, lines[i].strip())
+            for i, r in enumerate(results)
+            if not r and lines[i].strip()
+        )
         return results
 
     def sources(self, line: str, result: str) -> Sequence[tuple[str, range]]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from asr_textprep.script.letters import (
@@ -11,6 +12,7 @@ from asr_textprep.script.letters import (
     ALEFS,
     ARTICLE,
     BEH,
+    DAL,
     FATHA,
     FEH,
     HEH,
@@ -45,6 +47,9 @@ CLITIC_MARKS = {
 # A preposition with one of these is a word of its own (la-hu, "to him") and is never split.
 PRONOUNS = frozenset(["ها", "هم", "هن", "هما", "كم", "كن", "كما", "نا"])
 _PRESENT_PREFIXES = (ALEF, ALEF_HAMZA_ABOVE, NOON, TEH, YEH)
+_PLAIN_LETTER = re.compile(f"[^{ALEFS}{''.join([*CLITIC_MARKS, *PRONOUNS, *_PRESENT_PREFIXES])}]")
+# Two proclitics, and one letter more than the longest pronoun.
+_DECIDING = 6
 _FALSE_ARTICLE = re.compile(
     f"(?:{'|'.join(stem for stem, _ in read_table(__file__, 'false_articles'))})"
     rf"(?:{ALEF}{TEH})?(?:{HEH}|{KAF}|{YEH}|{'|'.join(sorted(PRONOUNS))})?\b"
@@ -106,11 +111,17 @@ def _fits(split: Split, letters: str) -> bool:
     return split.article == Article.PRESENT and rest[0] in ALEFS and rest[1] == LAM
 
 
-def possible_splits(letters: str) -> list[Split]:
+@lru_cache(10_000)
+def _splits_of(start: str) -> tuple[Split, ...]:
+    return tuple(split for split in SPLITS if _fits(split, start))
+
+
+def possible_splits(letters: str) -> tuple[Split, ...]:
     """Every way in which the spelling of a word allows it to be split."""
     if letters[0] not in CLITIC_MARKS and letters[1:2] != LAM:
-        return [WHOLE]
-    return [split for split in SPLITS if _fits(split, letters)]
+        return (WHOLE,)
+    # A letter that is in no proclitic, prefix or pronoun stands for any other such.
+    return _splits_of(_PLAIN_LETTER.sub(DAL, letters[:_DECIDING]))
 
 
 def fused_split(letters: str) -> Split | None:

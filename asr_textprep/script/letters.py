@@ -5,13 +5,13 @@ import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
-from asr_textprep.script.tables import read_table
+from asr_textprep.script.tables import CACHED_WORDS, read_table
 
 HAMZA, ALEF_MADDA, ALEF_HAMZA_ABOVE, WAW_HAMZA, ALEF_HAMZA_BELOW, YEH_HAMZA, ALEF = map(
     chr, range(0x621, 0x628)
 )
 BEH, TEH_MARBUTA, TEH = map(chr, range(0x628, 0x62B))
-SEEN = "\u0633"
+DAL, SEEN = "\u062f", "\u0633"
 TATWEEL, FEH, QAF, KAF, LAM, MEEM, NOON, HEH, WAW, ALEF_MAKSURA, YEH = map(chr, range(0x640, 0x64B))
 FATHATAN, DAMMATAN, KASRATAN, FATHA, DAMMA, KASRA, SHADDA, SUKUN = map(chr, range(0x64B, 0x653))
 DAGGER_ALEF = "\u0670"
@@ -67,7 +67,9 @@ def strip_marks(text: str) -> str:
 
 def bare_alefs(text: str) -> str:
     """`text` with hamza and madda taken off every alef, as hurried typists write it."""
-    return text.translate(_BARE_ALEFS)
+    for alef in ALEFS[1:]:
+        text = text.replace(alef, ALEF)
+    return text
 
 
 def fold(text: str) -> str:
@@ -82,7 +84,7 @@ def _merging(letters: dict[str, str]) -> Callable[[str], str]:
 
 _DOTS = {ALEF_MAKSURA: YEH, TEH_MARBUTA: HEH}
 FOLDINGS: dict[str, Callable[[str], str]] = {
-    "fold": lru_cache(200_000)(fold),
+    "fold": lru_cache(CACHED_WORDS)(fold),
     "mgb2": _merging(_DOTS | {WAW_HAMZA: HAMZA, YEH_HAMZA: HAMZA}),
     "mgb3": _merging(_DOTS),
 }

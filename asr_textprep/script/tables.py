@@ -1,6 +1,10 @@
-"""Reader for the tab-separated tables that each subpackage keeps in its ``data`` folder."""
+"""Tables of words: those that each subpackage keeps in its ``data`` folder, and its caches."""
 
 from pathlib import Path
+
+# The most words that any cache holds. They cover nine in ten running words, and a hundred
+# thousand words of text nearly fill them, so memory stays level from there on.
+CACHED_WORDS = 50_000
 
 
 def read_table(module_file: str, name: str) -> list[list[str]]:

@@ -13,14 +13,15 @@ from asr_textprep.diacritize.bilstm.runtime import Encoded, Runtime
 from asr_textprep.diacritize.bilstm.symbols import HINT_IDS, symbol_ids
 from asr_textprep.diacritize.convention import VOWEL_LETTERS, is_complete, places, with_sukuns
 from asr_textprep.diacritize.readings import Ranked, Reading
-from asr_textprep.diacritize.tokens import stand_in
+from asr_textprep.diacritize.tokens import as_word
 from asr_textprep.ngram.ragged import Rows, ranges
 from asr_textprep.script.clitics import SPLITS
 from asr_textprep.script.letters import ALEF, strip_marks
+from asr_textprep.script.tables import CACHED_WORDS
 from asr_textprep.script.words import CLUSTER, WORD, Word, parse_word
 
-# Past this many letters of distinct words (about 100 MB), the cache starts afresh.
-_CACHE_LETTERS = 600_000
+# Past this many letters of distinct words, the cache starts afresh.
+_CACHE_LETTERS = 7 * CACHED_WORDS
 
 
 class _Cache:
@@ -30,16 +31,12 @@ class _Cache:
         self._runtime = runtime
         self.ids: dict[str, int] = {}
         self.words = Rows(runtime.word_width, np.uint8)
-        self.letters = Rows(runtime.letter_width, np.uint8)
+        self.letters = Rows(runtime.letter_width, np.uint8, 2 * _CACHE_LETTERS)
         self.letter_facts = Rows(3, np.uint8)  # symbol, hint, place
         self.word_facts = Rows(3, np.int64)  # first letter, length, possible splits
 
     def add(self, tokens: Sequence[str]) -> None:
-        new = {
-            token: parse_word(token) if WORD.match(token) else Word(stand_in(token), ("",))
-            for token in dict.fromkeys(tokens)
-            if token not in self.ids
-        }
+        new = {token: as_word(token) for token in dict.fromkeys(tokens) if token not in self.ids}
         if not new:
             return
         ordered = sorted(new, key=lambda token: len(new[token].letters))
@@ -74,28 +71,25 @@ def _plain_alefs(token: str, typed: Word) -> list[int]:
     ]
 
 
-@lru_cache(200_000)
+@lru_cache(CACHED_WORDS)
 def _decode(token: str, codes: bytes) -> Reading | None:
     if not WORD.match(token):
         return None
     typed = parse_word(token)
-    last = len(typed.letters) - 1
-    decoded = [
-        choices.decode_letter(letter, code, i == last)
-        for i, (letter, code) in enumerate(zip(typed.letters, codes, strict=False))
-    ]
+    is_last = [*[False] * (len(typed.letters) - 1), True]
+    decoded = list(map(choices.decode_letter, typed.letters, codes, is_last))
     for i in _plain_alefs(token, typed) if any(typed.marks) else ():
         decoded[i] = typed.letters[i], ""
-    letters = "".join([letter for letter, _ in decoded])
-    marks = with_sukuns(letters, [label for _, label in decoded])
-    return Reading(typed, Word(letters, marks), SPLITS[codes[-1]])
+    spelled, labels = zip(*decoded, strict=True)
+    letters = "".join(spelled)
+    return Reading(typed, Word(letters, with_sukuns(letters, labels)), SPLITS[codes[-1]])
 
 
 class Bilstm:
     """The `Engine` for a folder from `train_diacritizer`."""
 
-    def __init__(self, folder: Path) -> None:
-        self._runtime = Runtime(folder)
+    def __init__(self, folder: Path, torch_device: str | None = None) -> None:
+        self._runtime = Runtime(folder, torch_device)
         self._cache: _Cache | None = None
         self._lock = threading.Lock()
 

@@ -1,15 +1,16 @@
 """Runs the exported network: each distinct word is encoded once, then lines are scored."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from asr_textprep.corpus.folders import Kind, open_model
 from asr_textprep.diacritize.bilstm.symbols import window_rows
+from asr_textprep.errors import TextprepError, check_choice, require_extra
 from asr_textprep.ngram.ragged import ranges
 
 DIACRITIZER = Kind("diacritizer", 1)
@@ -22,6 +23,7 @@ _BATCH_TOKENS = 1536
 _BATCH_LETTERS = 2048
 
 Indices = NDArray[np.int64]
+Device = Literal["cpu", "cuda"]
 
 
 class Encoded(NamedTuple):
@@ -41,7 +43,7 @@ class Scored(NamedTuple):
     scores: NDArray[np.float32]
 
 
-def _windows(line_lengths: Sequence[int]) -> list[tuple[int, int, int, int]]:
+def windows_of(line_lengths: Sequence[int]) -> list[tuple[int, int, int, int]]:
     """Length and start of each window, and the part of it whose scores count. Longest first."""
     windows, offset = [], 0
     for length in line_lengths:
@@ -53,24 +55,43 @@ def _windows(line_lengths: Sequence[int]) -> list[tuple[int, int, int, int]]:
     return sorted(windows, reverse=True)
 
 
+def check_device(device: Device) -> None:
+    check_choice("device", device, get_args(Device))
+    if device == "cuda":
+        require_extra("train", "torch")
+        import torch
+
+        if not torch.cuda.is_available():
+            raise TextprepError(
+                "torch finds no CUDA device. Install a CUDA build of torch, or leave --device out."
+            )
+
+
+def open_graph(path: Path) -> Any:
+    """A graph on one thread: parallel work uses processes."""
+    import onnxruntime  # here, so that `backmap` does not wait for it
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False  # shapes seldom repeat
+    return onnxruntime.InferenceSession(str(path), options, ["CPUExecutionProvider"])
+
+
 class Runtime:
-    """The two graphs of a model folder, each on one thread: parallel work uses processes."""
+    """The two graphs of a model folder. With `torch_device`, torch computes them there."""
 
-    def __init__(self, folder: Path) -> None:
-        import onnxruntime  # here, so that `backmap` does not wait for it
-
+    def __init__(self, folder: Path, torch_device: str | None = None) -> None:
         open_model(folder, DIACRITIZER, (WORD_GRAPH, LINE_GRAPH, WINDOWS))
         self._windows = np.load(folder / WINDOWS)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_mem_pattern = False  # shapes seldom repeat
-        self._words, self._lines = (
-            onnxruntime.InferenceSession(str(folder / name), options, ["CPUExecutionProvider"])
-            for name in (WORD_GRAPH, LINE_GRAPH)
-        )
-        letters, words = self._words.get_outputs()
-        self.letter_width: int = letters.shape[-1]
-        self.word_width: int = words.shape[-1]
+        words, lines = (open_graph(folder / name) for name in (WORD_GRAPH, LINE_GRAPH))
+        self.letter_width, self.word_width = (port.shape[-1] for port in words.get_outputs())
+        self._words: Callable[..., Any] = lambda **inputs: words.run(None, inputs)
+        self._lines: Callable[..., Any] = lambda **inputs: lines.run(None, inputs)[0]
+        if torch_device:
+            from asr_textprep.diacritize.bilstm.training.on_device import OnDevice
+
+            network = OnDevice(folder, torch_device)
+            self._words, self._lines = network.words, network.lines
 
     def encode(self, forms: Sequence[tuple[bytes, bytes]]) -> Iterator[tuple[Any, Any]]:
         """Word and letter features, batch by batch, for (symbols, hints) sorted by length."""
@@ -85,14 +106,14 @@ class Runtime:
                 inputs = {name: ids.astype(np.int64, order="C") for name, ids in inputs.items()}
                 rows = window_rows(inputs["symbols"], len(self._windows))
                 inputs["windows"] = self._windows[rows].sum(0, np.int16)
-                letters, words = self._words.run(None, inputs)
+                letters, words = self._words(**inputs)
                 yield words, letters.transpose(1, 0, 2).reshape(-1, self.letter_width)
 
     def score(
         self, encoded: Encoded, ids: Indices, line_lengths: Sequence[int]
     ) -> Iterator[Scored]:
         """Scores for lines whose running tokens are the `ids` of encoded tokens."""
-        windows = np.array(_windows(line_lengths), np.int64).reshape(-1, 4)
+        windows = np.array(windows_of(line_lengths), np.int64).reshape(-1, 4)
         while len(windows):
             longest = int(windows[0, 0])
             batch, windows = np.split(windows, [_BATCH_TOKENS // longest])
@@ -110,4 +131,4 @@ class Runtime:
                 "letters": encoded.letters[letter_rows],
                 "rows": np.repeat(places * len(batch) + lines, sizes),
             }
-            yield Scored(tokens, letter_rows, self._lines.run(None, inputs)[0])
+            yield Scored(tokens, letter_rows, self._lines(**inputs))

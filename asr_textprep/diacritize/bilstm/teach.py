@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from asr_textprep.corpus.files import PathLike, encode_lines, output_file
+from asr_textprep.corpus.files import PathLike, encode_lines, is_among, output_file
 from asr_textprep.corpus.filters import as_corpora
 from asr_textprep.corpus.folders import model_folder
 from asr_textprep.corpus.records import Corpus
@@ -97,7 +97,7 @@ def train_teacher(
         ("jobs", jobs),
     ):
         check_at_least(name, value, 1)
-    if Path(output).resolve() in [corpus.path.resolve() for corpus in (*corpora, bare)]:
+    if is_among(output, [corpus.path for corpus in (*corpora, bare)]):
         raise TextprepError(f"{output} is an input. Give another name for the vowelized text.")
     require_extra("teacher", "torch", "transformers")
     import torch

@@ -1,20 +1,30 @@
 """From text files to a model folder."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, get_args
 
 from asr_textprep.corpus.checks import checked_chunks
 from asr_textprep.corpus.files import PathLike, sha256
 from asr_textprep.corpus.filters import as_corpora
 from asr_textprep.corpus.folders import MANIFEST, model_folder, output_folder
 from asr_textprep.corpus.records import Corpus
-from asr_textprep.diacritize.bilstm.runtime import DIACRITIZER
-from asr_textprep.errors import TextprepError, check_at_least, check_weights, require_extra
+from asr_textprep.diacritize.bilstm.runtime import DIACRITIZER, Device, check_device
+from asr_textprep.diacritize.flat.folder import FLAT, Correction
+from asr_textprep.errors import (
+    TextprepError,
+    check_at_least,
+    check_choice,
+    check_weights,
+    require_extra,
+)
 
 if TYPE_CHECKING:
     from asr_textprep.diacritize.bilstm.training.text import TrainingText
+
+Design = Literal["two-level", "one-to-one", "one-to-many"]
+_LAYERS, _MOST_LAYERS = 2, 6
 
 
 def lines_of(corpus: Corpus) -> Iterator[str]:
@@ -31,6 +41,18 @@ def training_shares(
     return [weight / sum(weights) for weight in weights]
 
 
+def _check_design(design: Design, layers: int, weight_noise: float, is_tuned: bool) -> None:
+    check_choice("network", design, get_args(Design))
+    if not 1 <= layers <= _MOST_LAYERS:
+        raise TextprepError(f"layers is {layers}. Give 1 to {_MOST_LAYERS}.")
+    if not 0 <= weight_noise <= 1:
+        raise TextprepError(f"weight-noise is {weight_noise}. Give 0 to 1, such as 0.075.")
+    if is_tuned and (design, layers) != ("two-level", _LAYERS):
+        raise TextprepError(
+            "--fine-tune keeps its model's shape. Leave --network and --layers out."
+        )
+
+
 def train_diacritizer(
     sources: Iterable[Corpus | PathLike],
     output: PathLike,
@@ -39,69 +61,96 @@ def train_diacritizer(
     weights: Sequence[float] | None = None,
     steps: int | None = None,
     morph_db: PathLike | None = None,
+    network: Design = "two-level",
+    layers: int = _LAYERS,
+    weight_noise: float = 0,
+    corrections: Collection[Correction] | None = None,
     seed: int = 0,
+    device: Device = "cpu",
     jobs: int = 1,
     report: Callable[[str], None] = lambda message: None,
 ) -> None:
-    """Train the BiLSTM on fully or partly vowelized text, and write a folder for ``model=``.
+    """Train a BiLSTM on fully or partly vowelized text, and write a folder for ``model=``.
 
     Training starts from scratch, or from the model folder `fine_tune`, or from the bundled model
     if that is True. `weights` are the sources' shares of the training, by default their sizes.
     `steps` is by default four passes over the text. With `morph_db`, a camel-tools database, the
-    network also learns from bare text. An interrupted run goes on from
+    network also learns from bare text. `network` can be one of those of Abandah et al., which
+    apply `corrections`, by default all. An interrupted run goes on from
     ``<output>.checkpoint.npz`` when it is started again.
     """
-    corpora = as_corpora(sources)
+    corpora, is_flat = as_corpora(sources), network != "two-level"
     check_weights(weights, len(corpora))
     check_at_least("steps", 1 if steps is None else steps, 1)
     check_at_least("jobs", jobs, 1)
+    _check_design(network, layers, weight_noise, bool(fine_tune))
+    if morph_db if is_flat else corrections is not None:
+        raise TextprepError(
+            "--morph-db is for the two-level network, and --corrections for the rest."
+        )
+    for correction in (corrections := get_args(Correction) if corrections is None else corrections):
+        check_choice("correction", correction, get_args(Correction))
     require_extra("train", "torch", "onnx")
+    check_device(device)
     import torch
 
     from asr_textprep.diacritize.analyser import Analyser
+    from asr_textprep.diacritize.bilstm.training import loop
     from asr_textprep.diacritize.bilstm.training.export import export
-    from asr_textprep.diacritize.bilstm.training.loop import (
-        FINE_TUNING_RATE,
-        SCRATCH_RATE,
-        default_steps,
-        fit,
-    )
     from asr_textprep.diacritize.bilstm.training.network import Network, Shape
     from asr_textprep.diacritize.bilstm.training.text import TrainingText, passages
     from asr_textprep.diacritize.bilstm.training.weights import read_weights
+    from asr_textprep.diacritize.flat import networks
+    from asr_textprep.diacritize.flat.export import export_flat
 
     torch.set_num_threads(jobs)
     torch.manual_seed(seed)
     base = (
         model_folder(DIACRITIZER, None if fine_tune is True else fine_tune) if fine_tune else None
     )
-    network = read_weights(base) if base else Network(Shape())
+    model: Network | networks.Letters
+    if is_flat:
+        model = networks.Letters(networks.Shape(layers, transducer=network == "one-to-many"))
+    else:
+        model = read_weights(base) if base else Network(Shape(word_layers=layers))
     folder = Path(output).resolve()
     checkpoint = folder.with_name(f"{folder.name}.checkpoint.npz")
-    with output_folder(output, DIACRITIZER, [corpus.path for corpus in corpora]) as draft:
+    inputs = [corpus.path for corpus in corpora]
+    with output_folder(output, FLAT if is_flat else DIACRITIZER, inputs) as draft:
         analyser = Analyser(Path(morph_db)) if morph_db else None
-        text = TrainingText((passages(lines_of(corpus)) for corpus in corpora), analyser, seed)
+        lines = map(lines_of, corpora)
+        text = (
+            networks.Text(lines, seed)
+            if is_flat
+            else TrainingText(map(passages, lines), analyser, seed)
+        )
         shares = training_shares(text, corpora, weights)
-        steps = steps or default_steps(text)
+        steps = steps or loop.default_steps(text)
         report(f"training for {steps:,} steps on {sum(text.sizes):,} tokens")
-        rate = FINE_TUNING_RATE if base else SCRATCH_RATE
-        fit(
-            network,
+        loop.fit(
+            model,
             text,
             shares,
-            rate=rate,
+            rate=loop.FINE_TUNING_RATE if base else loop.SCRATCH_RATE,
             steps=steps,
             seed=seed,
             checkpoint=checkpoint,
             report=report,
+            weight_noise=weight_noise,
+            device=device,
         )
-        export(network, draft.path)
+        if isinstance(model, Network):
+            export(model, draft.path)
+        else:
+            export_flat(model, text.words_by_frequency(), draft.path)
         draft.details = {
             "settings": {
                 "shares": shares,
                 "steps": steps,
                 "seed": seed,
-                "shape": asdict(network.shape),
+                "shape": asdict(model.shape),
+                "weight_noise": weight_noise,
+                "corrections": sorted(corrections) if is_flat else [],
                 "fine_tune": base and sha256(base / MANIFEST),
             },
             "inputs": [corpus.describe() for corpus in corpora],

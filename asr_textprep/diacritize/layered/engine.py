@@ -12,9 +12,7 @@ from asr_textprep.diacritize.analyser import Analyser
 from asr_textprep.diacritize.convention import (
     LABELS,
     agrees,
-    labels_for_hint,
-    places,
-    possible_labels,
+    allowed_labels,
     with_sukuns,
 )
 from asr_textprep.diacritize.layered.classes import word_class
@@ -33,9 +31,9 @@ from asr_textprep.ngram.text import SPECIAL_WORDS, UNKNOWN
 from asr_textprep.script.clitics import WHOLE
 from asr_textprep.script.letters import MARKS
 from asr_textprep.script.spelling import SKELETON, misspelling_score
+from asr_textprep.script.tables import CACHED_WORDS
 from asr_textprep.script.words import WORD, Word, parse_word
 
-_CACHED = 200_000
 # In powers of ten.
 _BEAM = 5.0
 # The unknown word stands for many words, so any one of them is this much less likely.
@@ -83,8 +81,8 @@ class Layered:
             self._morphology = Database(Analyser(folder / DATABASE))
         else:
             self._morphology = Affixes(self._morphemes.words[len(SPECIAL_WORDS) :])
-        self._word_slot = lru_cache(_CACHED)(self._make_word_slot)
-        self._morpheme_slot = lru_cache(_CACHED)(self._make_morpheme_slot)
+        self._word_slot = lru_cache(CACHED_WORDS)(self._make_word_slot)
+        self._morpheme_slot = lru_cache(CACHED_WORDS)(self._make_morpheme_slot)
 
     @cached_property
     def _forms(self) -> dict[str, list[str]]:
@@ -131,9 +129,7 @@ class Layered:
         words = list(map(parse_word, tokens))
         slots = []
         for word in words:
-            for letter, hint, place in zip(*word, places(word.letters), strict=True):
-                typed = labels_for_hint(hint)
-                labels = [x for x in possible_labels(letter, place) if x in typed] or typed[:1]
+            for letter, labels in zip(word.letters, allowed_labels(word), strict=True):
                 arcs = [self._characters.number(character_tokens(letter, x)) for x in labels]
                 slots.append(_Slot([Word(letter, (x,)) for x in labels], arcs, [0] * len(arcs)))
         lengths = [len(word.letters) for word in words]
@@ -168,6 +164,6 @@ class Layered:
         ]
 
 
-@lru_cache(_CACHED)
+@lru_cache(CACHED_WORDS)
 def _reading(token: str, word: Word) -> Reading:
     return Reading(parse_word(token), word, WHOLE)

@@ -13,6 +13,7 @@ from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import as_corpora, map_chunks
 from asr_textprep.corpus.folders import output_folder
 from asr_textprep.corpus.notes import Event, Note, Notes
+from asr_textprep.corpus.parallel import Workers
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.diacritize.analyser import Analyser
 from asr_textprep.diacritize.convention import in_convention, without_helping_vowels
@@ -132,7 +133,7 @@ def train_layered(
     with output_folder(output, LAYERED, [corpus.path for corpus in corpora]) as draft:
         for corpus in corpora:
             for _, lines in map_chunks(
-                _sentences, corpus, checked_chunks(corpus), notes, 1, progress
+                _sentences, corpus, checked_chunks(corpus), notes, Workers(), progress
             ):
                 text.extend(lines)
         words = {form: parse_word(form) for form in text.words if WORD.match(form)}

@@ -79,6 +79,7 @@ def is_in(name: str, word: str) -> bool:
     return word in _CLASSES[name] or (word.startswith(CONJUNCTIONS) and word[1:] in _CLASSES[name])
 
 
+@lru_cache(10_000)
 def is_noun_in(name: str, word: str) -> bool:
     """As `is_in`, also behind a preposition."""
     return any(stem in _CLASSES[name] for stem in _stems(word))

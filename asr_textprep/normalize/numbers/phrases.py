@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import takewhile
 
 from asr_textprep.normalize.numbers import amounts, calendar, context
@@ -61,7 +62,7 @@ class Written:
     def previous(self) -> str:
         return self.before[0] if self.before else ""
 
-    @property
+    @cached_property
     def following(self) -> tuple[str, str]:
         words = _NEXT_WORDS.match(self.after)
         return (plain(words[1]), plain(words[2])) if words else ("", "")

@@ -83,11 +83,11 @@ class _Line:
         assert lead
         clitics, gap, bracket, sign, symbol = lead.groups("")
         kind = _CLITICS.fullmatch(clitics := strip_marks(clitics))
-        before = context.words_before(self._line[max(0, start - _CONTEXT) : lead.start()])
+        before = self._line[max(0, start - _CONTEXT) : lead.start()]
         is_letter_name = (
             TATWEEL not in gap
             and clitics in PREPOSITIONS
-            and any(context.is_noun_in("lettered", w) for w in before[:1])
+            and any(context.is_noun_in("lettered", w) for w in context.words_before(before)[:1])
         )
         if kind and not is_letter_name:
             return lead.start(), clitics, bracket, sign, symbol

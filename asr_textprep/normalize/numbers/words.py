@@ -1,6 +1,7 @@
 """Cardinals, ordinals and fractions, in agreement with what they count."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from asr_textprep.normalize.numbers.declension import (
@@ -135,6 +136,7 @@ def _joined(parts: Iterable[str], state: State) -> str:
     return f" {AND}".join(map(with_article, parts) if state == State.DEFINITE else parts)
 
 
+@lru_cache(10_000)
 def cardinal(number: int, case: Case, state: State, is_feminine: bool = False) -> str:
     return _joined(
         _parts(number, case, state, is_feminine) or [_unit(0, case, state, False)], state

@@ -2,21 +2,22 @@
 
 import json
 import math
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
-from asr_textprep.diacritize.bilstm.training.loss import batch_losses
-from asr_textprep.diacritize.bilstm.training.network import Network
+from asr_textprep.corpus.files import output_file
 from asr_textprep.diacritize.bilstm.training.optimizer import Optimizer
 from asr_textprep.diacritize.bilstm.training.text import STEPS_PER_ROUND, TrainingText
 from asr_textprep.errors import TextprepError
 
-STEP_TOKENS = 3000
 SCRATCH_RATE, FINE_TUNING_RATE = 0.008, 0.004
 _WARM_UP_STEPS = 40
 
@@ -28,11 +29,34 @@ def _rate(step: int, steps: int) -> float:
 
 def default_steps(text: TrainingText) -> int:
     """Four passes over the text, and enough to get going on a small one."""
-    return max(2 * STEPS_PER_ROUND, 4 * sum(text.sizes) // STEP_TOKENS)
+    return max(2 * STEPS_PER_ROUND, 4 * sum(text.sizes) // text.step_tokens)
 
 
+@contextmanager
+def _noisy(network: torch.nn.Module, deviation: float) -> Iterator[None]:
+    """The gradient is taken at weights with noise, and applied to those without."""
+    weights = [weight.detach() for weight in network.parameters()] if deviation else []
+    clean = [weight.clone() for weight in weights]
+    for weight in weights:
+        weight += deviation * torch.randn_like(weight)
+    yield
+    for weight, own in zip(weights, clean, strict=True):
+        weight.copy_(own)
+
+
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """They are slow. The setting is the whole thread's, so it is taken back."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_without_denormals()
 def fit(
-    network: Network,
+    network: Any,
     text: TrainingText,
     shares: Sequence[float],
     *,
@@ -41,13 +65,17 @@ def fit(
     seed: int,
     checkpoint: Path,
     report: Callable[[str], None],
+    weight_noise: float = 0,
+    device: str = "cpu",
 ) -> None:
-    """Train `network`, going on from `checkpoint` if it exists."""
-    torch.set_flush_denormal(True)
-    network.train()
+    """Train a module that has a `shape` and `losses`, going on from `checkpoint` if it exists.
+
+    The first half of the steps has no `weight_noise`, as in Abandah et al.
+    """
+    network.to(device).train()
     optimizer = Optimizer(network)
     state = network.state_dict() | optimizer.state
-    run = json.dumps([text.sizes, list(shares), seed, rate, asdict(network.shape)])
+    run = json.dumps([text.sizes, list(shares), seed, rate, asdict(network.shape), weight_noise])
     done = 0
     if checkpoint.exists():
         with np.load(checkpoint) as saved:
@@ -61,26 +89,22 @@ def fit(
                 tensor.copy_(torch.from_numpy(saved[name]))
         report(f"resuming after step {done * STEPS_PER_ROUND}")
 
-    # A small corpus would otherwise be repeated within every step.
-    step_tokens = min(STEP_TOKENS, sum(text.sizes))
     rounds = math.ceil(steps / STEPS_PER_ROUND)
     for number in range(done, rounds):
         torch.manual_seed(seed + number)
-        total = torch.zeros(3)
+        means = defaultdict[str, float](float)
         length = min(STEPS_PER_ROUND, steps - number * STEPS_PER_ROUND)
-        batches = islice(text.round(number, shares, step_tokens), length)
+        batches = islice(text.round(number, shares), length)
         for step, batch in enumerate(batches, number * STEPS_PER_ROUND + 1):
-            losses = batch_losses(network(batch), batch)
-            losses.sum().backward()  # type: ignore[no-untyped-call]
+            with _noisy(network, weight_noise * (2 * step > steps)):
+                losses = network.losses(batch)
+                torch.autograd.backward(list(losses.values()))
             optimizer.step(step, rate * _rate(step, steps))
-            total += losses.detach() / length
-        partial = checkpoint.with_suffix(".partial.npz")
-        arrays = {name: tensor.numpy() for name, tensor in state.items()}
-        np.savez(partial, allow_pickle=False, run=run, rounds=number + 1, **arrays)
-        partial.replace(checkpoint)
-        marks, spelling, splits = total.tolist()
-        report(
-            f"step {step} of {steps}: loss {marks:.4f} on marks, "
-            f"{spelling:.4f} on spelling, {splits:.4f} on splits"
-        )
-    network.eval()
+            for name, loss in losses.items():
+                means[name] += loss.item() / length
+        arrays = {name: tensor.cpu().numpy() for name, tensor in state.items()}
+        with output_file(checkpoint) as stream:
+            np.savez(stream, allow_pickle=False, run=run, rounds=number + 1, **arrays)
+        figures = ", ".join(f"{mean:.4f} on {name}" for name, mean in means.items())
+        report(f"step {step} of {steps}: loss {figures}")
+    network.cpu().eval()

@@ -55,11 +55,11 @@ def _marks_loss(scores: Tensor, batch: Batch) -> Tensor:
     return -words.log().sum().float()
 
 
-def batch_losses(scores: Tensor, batch: Batch) -> Tensor:
-    """The losses on marks, spelling and splits, per running word."""
-    losses = [
-        _marks_loss(scores, batch),
-        _set_loss(scores[:, SPELLING_SCORES], batch.bits[:, 0]),
-        _set_loss(scores[:, SPLIT_SCORES], batch.bits[:, 1]),
-    ]
-    return torch.stack(losses) / (batch.word_rows[-1] + 1)
+def batch_losses(scores: Tensor, batch: Batch) -> dict[str, Tensor]:
+    """Per running word."""
+    losses = {
+        "marks": _marks_loss(scores, batch),
+        "spelling": _set_loss(scores[:, SPELLING_SCORES], batch.bits[:, 0]),
+        "splits": _set_loss(scores[:, SPLIT_SCORES], batch.bits[:, 1]),
+    }
+    return {name: loss / (batch.word_rows[-1] + 1) for name, loss in losses.items()}

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.utils import rnn
 
 from asr_textprep.diacritize.bilstm.symbols import SPLIT_SCORES, SYMBOLS, window_rows
 from asr_textprep.diacritize.bilstm.training.batches import Batch
+from asr_textprep.diacritize.bilstm.training.loss import batch_losses
 from asr_textprep.diacritize.convention import HINTS
 
 # Every input of a matrix product is bounded, so that it can be quantised at a constant scale.
@@ -52,17 +55,20 @@ class Network(nn.Module):
         self.hidden = nn.Linear(shape.head, shape.head)
         self.scores = nn.Linear(shape.head, SPLIT_SCORES.stop)
 
+    def _here(self, tensor: Tensor) -> Tensor:
+        return tensor.to(self.scores.weight.device)
+
     def encode(self, symbols: Sequence[Tensor], hints: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
         """Features of each letter and each word, for groups of words shaped [letter, word]."""
         hashed = (window_rows(group.numpy(), self.shape.ngram_rows) for group in symbols)
-        rows = torch.cat([torch.from_numpy(group).flatten(1).T for group in hashed])
+        rows = self._here(torch.cat([torch.from_numpy(group).flatten(1).T for group in hashed]))
         # Whole windows drop out, so that unseen words are still read from their letters.
         kept = functional.dropout(torch.ones_like(rows, dtype=torch.float), 0.15, self.training)
         windows = functional.embedding_bag(
             rows, self.ngrams.weight, mode="sum", sparse=True, per_sample_weights=kept
         )
-        typed = self.symbols(torch.cat([group.flatten() for group in symbols]))
-        typed = typed + self.hints(torch.cat([group.flatten() for group in hints]))
+        typed = self.symbols(self._here(torch.cat([group.flatten() for group in symbols])))
+        typed = typed + self.hints(self._here(torch.cat([group.flatten() for group in hints])))
         inputs = torch.split(torch.cat([typed, windows], 1).tanh(), [g.numel() for g in symbols])
         letters, words = [], []
         for group, flat in zip(symbols, inputs, strict=True):
@@ -74,11 +80,12 @@ class Network(nn.Module):
             self.to_word(torch.cat(words)).tanh(),
         )
 
-    def read(self, words: Tensor) -> Tensor:
-        """The context of each word, for lines of equal length shaped [word, line, feature]."""
-        states = words
+    def read(self, words: Tensor, lengths: Tensor | None = None) -> Tensor:
+        """The context of each word, shaped [word, line, feature]. Any `lengths` descend."""
+        states: Any = words if lengths is None else rnn.pack_padded_sequence(words, lengths)
         for lstm in self.word_lstms:
             states, _ = lstm(states)
+        states = states if lengths is None else rnn.pad_packed_sequence(states)[0]
         context: Tensor = self.to_context(torch.cat([states, words], 2))
         return context
 
@@ -86,7 +93,7 @@ class Network(nn.Module):
         """The context of each running word of a batch, from the features of its distinct words."""
         return torch.cat(
             [
-                self.read(torch.embedding(words, lines)).transpose(0, 1).flatten(0, 1)
+                self.read(torch.embedding(words, self._here(lines))).transpose(0, 1).flatten(0, 1)
                 for lines in batch.lines
             ]
         )
@@ -94,8 +101,11 @@ class Network(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         """The scores of each running letter."""
         letters, words = self.encode(batch.symbols, batch.hints)
-        context = self.contexts(words, batch).index_select(0, batch.word_rows)
-        return self.score(letters.index_select(0, batch.letter_rows), context)
+        context = self.contexts(words, batch).index_select(0, self._here(batch.word_rows))
+        return self.score(letters.index_select(0, self._here(batch.letter_rows)), context)
+
+    def losses(self, batch: Batch) -> dict[str, Tensor]:
+        return batch_losses(self(batch).cpu(), batch)
 
     def score(self, letters: Tensor, context: Tensor) -> Tensor:
         """Scores for each letter, gated by its word's context."""

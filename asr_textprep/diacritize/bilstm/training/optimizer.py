@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 import torch
-from torch import Tensor
-
-from asr_textprep.diacritize.bilstm.training.network import Network
+from torch import Tensor, nn
 
 _MOMENTUM = 0.9
 _DECAY = 0.04
@@ -28,7 +26,7 @@ def _orthogonalised(update: Tensor) -> Tensor:
 class Optimizer:
     """Updates a network. Its whole state is a flat table of tensors, for checkpoints."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: nn.Module) -> None:
         self._parameters = dict(network.named_parameters())
         self.state = {
             f"{moment}/{name}": torch.zeros_like(parameter)

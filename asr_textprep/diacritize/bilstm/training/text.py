@@ -6,30 +6,29 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, groupby
+from typing import Any
 
 import numpy as np
 
 from asr_textprep.diacritize.analyser import Analyser
-from asr_textprep.diacritize.bilstm.training.batches import Batch, Group, make_batch
+from asr_textprep.diacritize.bilstm.training.batches import Group, make_batch
 from asr_textprep.diacritize.bilstm.training.labels import Labeller, Target
 from asr_textprep.diacritize.bilstm.training.typists import Typed, as_typed
 from asr_textprep.diacritize.convention import without_helping_vowels
-from asr_textprep.diacritize.tokens import FOREIGN, NUMBER, TOKEN, stand_in
-from asr_textprep.script.words import WORD, Word, parse_word
+from asr_textprep.diacritize.tokens import FOREIGN, NUMBER, TOKEN, as_word
+from asr_textprep.script.words import WORD, Word
 
 STEPS_PER_ROUND = 100
-_LONGEST = 40
-_GROUPS_PER_STEP = 3
 
 
-def passages(lines: Iterable[str]) -> Iterator[list[str]]:
+def passages(lines: Iterable[str], longest: int = 40) -> Iterator[list[str]]:
     """Tokens in runs short enough to train on, cut after punctuation where there is any."""
     for line in lines:
         tokens, start = TOKEN.findall(without_helping_vowels(line)), 0
         while start < len(tokens):
-            end = start + _LONGEST
+            end = start + longest
             if end < len(tokens):
-                stops = range(end, start + _LONGEST // 3, -1)
+                stops = range(end, start + longest // 3, -1)
                 end = next((i for i in stops if tokens[i - 1] in ".،,؛:؟!"), end)
             yield tokens[start:end]
             start = end
@@ -48,6 +47,9 @@ def equal_lengths(lines: Iterable[Sequence[int]], tokens: float) -> list[Group]:
 class TrainingText:
     """Several sources of passages as one run of numbered tokens, drawn from by weight."""
 
+    step_tokens = 3000
+    groups_per_step = 3
+
     def __init__(
         self, sources: Iterable[Iterable[list[str]]], analyser: Analyser | None, seed: int
     ) -> None:
@@ -63,10 +65,7 @@ class TrainingText:
                 self._tokens.extend(map(ids.__getitem__, passage))
             random.Random(seed).shuffle(places)
         self._is_word = [bool(WORD.match(token)) for token in ids]
-        self._words = [
-            parse_word(token) if is_word else Word(stand_in(token), ("",))
-            for token, is_word in zip(ids, self._is_word, strict=True)
-        ]
+        self._words = list(map(as_word, ids))
         self._is_spoken = [
             is_word or word.letters in (NUMBER, FOREIGN)
             for word, is_word in zip(self._words, self._is_word, strict=True)
@@ -79,6 +78,10 @@ class TrainingText:
         self._label = Labeller(analyser, self.counts)
         self._targets: dict[int, Target] = {}
 
+    def words_by_frequency(self) -> list[Word]:
+        order = (-np.bincount(self._tokens)).argsort(kind="stable").tolist()
+        return [self._words[token] for token in order if self._is_word[token]]
+
     def target(self, place: int) -> Target:
         token = self._tokens[place]
         if token not in self._targets:
@@ -87,13 +90,15 @@ class TrainingText:
             self._targets[token] = self._label(word) if self._is_word[token] else unknown
         return self._targets[token]
 
-    def batch(self, groups: Sequence[Group], typist: Callable[[list[Word]], list[Typed]]) -> Batch:
+    def batch(self, groups: Sequence[Group], typist: Callable[[list[Word]], list[Typed]]) -> Any:
         lines = [list(map(self.target, line)) for line in chain.from_iterable(groups)]
         typed = [form for line in lines for form in typist([target.word for target in line])]
         return make_batch(groups, typed, list(chain.from_iterable(lines)))
 
-    def round(self, number: int, shares: Sequence[float], step_tokens: int) -> Iterator[Batch]:
+    def round(self, number: int, shares: Sequence[float]) -> Iterator[Any]:
         """The `STEPS_PER_ROUND` batches of one round. Each source is read through in turn."""
+        # A small corpus would otherwise be repeated within every step.
+        step_tokens = min(self.step_tokens, sum(self.sizes))
         rng = random.Random(f"{self._seed} {number}")
         drawn: list[Sequence[int]] = []
         for source, size, share in zip(self.sources, self.sizes, shares, strict=True):
@@ -108,7 +113,7 @@ class TrainingText:
                 elif words:
                     drawn.append(places)
         rng.shuffle(drawn)
-        groups = equal_lengths(drawn, step_tokens / _GROUPS_PER_STEP)
+        groups = equal_lengths(drawn, step_tokens / self.groups_per_step)
         rng.shuffle(groups)
         for step in range(STEPS_PER_ROUND):
             mixed = groups[step % len(groups) :: STEPS_PER_ROUND]

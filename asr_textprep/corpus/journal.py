@@ -1,0 +1,80 @@
+"""Results that are kept on disk as they come, so that a run can resume.
+
+Each is named by a digest of all that it depends on. A changed input or setting therefore finds
+none of its old results, and nothing has to be compared or thrown away.
+"""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from pathlib import Path
+from typing import IO, Any, Self
+
+from asr_textprep.corpus.files import output_file, sha256
+from asr_textprep.corpus.parallel import Argument, Item, Mapper, Result
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+@cache
+def _code() -> list[str]:
+    return [sha256(path) for kind in ("*.py", "*.tsv") for path in sorted(_PACKAGE.rglob(kind))]
+
+
+def _encoded(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
+def _as_json(function: Callable[[Argument], Any], argument: Argument | None) -> bytes | None:
+    return None if argument is None else _encoded(function(argument))
+
+
+@dataclass(frozen=True)
+class Journal:
+    """A `Mapper` for arguments and results that JSON can hold. Tuples come back as lists."""
+
+    folder: Path
+    workers: Mapper
+    settings: tuple[object, ...] = ()
+    reused: list[Path] = field(default_factory=list)
+
+    def under(self, *settings: object) -> Self:
+        """The same journal, for results that depend on these too."""
+        return replace(self, settings=self.settings + settings)
+
+    def _path(self, argument: object) -> Path:
+        digest = hashlib.sha256(_encoded([_code(), self.settings, argument])).hexdigest()
+        return self.folder / digest
+
+    def map(
+        self,
+        function: Callable[[Argument], Result],
+        items: Iterable[Item],
+        argument: Callable[[Item], Argument],
+    ) -> Iterator[tuple[Item, Result]]:
+        tasks = ((item, own := argument(item), self._path(own)) for item in items)
+        results = self.workers.map(
+            partial(_as_json, function), tasks, lambda task: None if task[2].exists() else task[1]
+        )
+        for (item, _, path), result in results:
+            if result is None:
+                self.reused.append(path)
+            else:
+                with output_file(path) as stream:
+                    stream.write(result)
+            yield item, json.loads(result or path.read_bytes())
+
+    def file(self, output: Path, write: Callable[[IO[bytes]], Any]) -> Any:
+        """Make `output` with `write`, or copy it from an earlier run. Gives what `write` gave."""
+        note = self._path(output.name)
+        kept = note.with_suffix(output.suffix)
+        if note.exists():
+            self.reused.append(kept)
+        else:
+            with output_file(note) as noted, output_file(kept) as stream:
+                noted.write(_encoded(write(stream)))
+        shutil.copyfile(kept, output)
+        return json.loads(note.read_bytes())

@@ -1,0 +1,173 @@
+"""Builds ONNX graphs with integer matrix products.
+
+Every product is taken in integers at a constant scale, so it is exact, and a line's result
+cannot depend on the batch it is in. Weights use 7 bits: with 8, the sums saturate on processors
+that have AVX2 without VNNI.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import onnx
+import torch
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+from torch import Tensor, nn
+
+from asr_textprep.diacritize.bilstm.training.network import LIMIT
+
+_OPSET = 18
+_IR_VERSION = 9
+U8, I64, F32 = TensorProto.UINT8, TensorProto.INT64, TensorProto.FLOAT
+
+_Port = tuple[str, int, Sequence[int | str]]
+
+
+class _Range(NamedTuple):
+    """How a bounded tensor is held in unsigned bytes."""
+
+    scale: float
+    zero: int
+
+
+UNIT = _Range(1 / 127, 128)
+SIGNED = _Range(LIMIT / 127, 128)
+POSITIVE = _Range(LIMIT / 255, 0)
+
+
+def as_array(tensor: Tensor) -> NDArray[np.float32]:
+    return tensor.detach().numpy()
+
+
+def _lstm_weights(lstm: nn.LSTM, backward: bool) -> list[Tensor]:
+    """torch's gates are input, forget, candidate, output. Here the three sigmoids come first."""
+    order = torch.arange(4 * lstm.hidden_size).view(4, -1)[[0, 1, 3, 2]].flatten()
+    names = ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
+    return [getattr(lstm, f"{name}_l0{'_reverse' * backward}")[order] for name in names]
+
+
+class Graph:
+    """Collects nodes. Each method returns the name of its result."""
+
+    def __init__(self, names: Iterator[str] | None = None) -> None:
+        self._names = names or (f"t{i}" for i in count())
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[TensorProto] = []
+
+    def constant(self, value: Any, dtype: type = np.int64) -> str:
+        name = next(self._names)
+        self._constants.append(numpy_helper.from_array(np.array(value, dtype), name))
+        return name
+
+    def many(self, kind: str, results: int, *inputs: str, **attributes: Any) -> list[str]:
+        outputs = [next(self._names) for _ in range(results)]
+        self._nodes.append(helper.make_node(kind, inputs, outputs, **attributes))
+        return outputs
+
+    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
+        return self.many(kind, 1, *inputs, **attributes)[0]
+
+    def lookup(self, table: Any, ids: str, dtype: type = np.float32) -> str:
+        return self.op("Gather", self.constant(table, dtype), ids)
+
+    def _range(self, range_: _Range) -> tuple[str, str]:
+        return self.constant(range_.scale, np.float32), self.constant(range_.zero, np.uint8)
+
+    def quantise(self, x: str, range_: _Range) -> str:
+        """Also clamps, since bytes saturate at the ends of the range."""
+        return self.op("QuantizeLinear", x, *self._range(range_))
+
+    def dequantise(self, x: str, range_: _Range) -> str:
+        return self.op("DequantizeLinear", x, *self._range(range_))
+
+    def linear(self, x: str, range_: _Range, weight: Tensor, bias: Tensor | None) -> str:
+        scales = np.abs(as_array(weight)).max(1) / 63 + 1e-12
+        integers = self.constant(np.round(as_array(weight).T / scales), np.int8)
+        product = self.op("MatMulInteger", x, integers, self.constant(range_.zero, np.uint8))
+        floats = self.op("Cast", product, to=F32)
+        y = self.op("Mul", floats, self.constant(scales * range_.scale, np.float32))
+        return y if bias is None else self.op("Add", y, self.constant(as_array(bias), np.float32))
+
+    def dense(self, x: str, range_: _Range, layer: nn.Linear) -> str:
+        return self.linear(x, range_, layer.weight, layer.bias)
+
+    def gate_inputs(self, x: str, lstm: nn.LSTM, backward: bool = False) -> str:
+        weight, _, bias, other_bias = _lstm_weights(lstm, backward)
+        return self.linear(x, UNIT, weight, bias + other_bias)
+
+    def cell(
+        self,
+        state: tuple[str, str],
+        inputs: str,
+        lstm: nn.LSTM,
+        backward: bool = False,
+        live: str | None = None,
+    ) -> tuple[str, str]:
+        """One step, from `gate_inputs`. A state is the hidden bytes and the cell."""
+        recurrent = self.linear(state[0], UNIT, _lstm_weights(lstm, backward)[1], None)
+        total = self.op("Add", inputs, recurrent)
+        *gates, candidate = self.many("Split", 4, total, axis=1, num_outputs=4)
+        admit, keep, show = (self.op("Sigmoid", gate) for gate in gates)
+        admitted = self.op("Mul", admit, self.op("Tanh", candidate))
+        cell = self.op("Add", self.op("Mul", keep, state[1]), admitted)
+        cell = self.op("Mul", cell, live) if live else cell
+        return self.quantise(self.op("Mul", show, self.op("Tanh", cell)), UNIT), cell
+
+    def _direction(self, x: str, lstm: nn.LSTM, backward: bool, mask: str | None) -> list[str]:
+        size, step = lstm.hidden_size, Graph(self._names)
+        hidden, cell, inputs, live = (next(self._names) for _ in range(4))
+        # Padding follows a line, so only the backward direction meets it first.
+        mask = mask if backward else None
+        new_hidden, new_cell = step.cell((hidden, cell), inputs, lstm, backward, mask and live)
+        scanned = [self.gate_inputs(x, lstm, backward)]
+        ports: list[_Port] = [
+            (hidden, U8, ["batch", size]),
+            (cell, F32, ["batch", size]),
+            (inputs, F32, ["batch", 4 * size]),
+        ]
+        if mask:
+            scanned.append(mask)
+            ports.append((live, F32, ["batch", 1]))
+        results: list[_Port] = [
+            (new_hidden, U8, ["batch", size]),
+            (new_cell, F32, ["batch", size]),
+            (step.op("Identity", new_hidden), U8, ["batch", size]),
+        ]
+        batch = self.op("Shape", x, start=1, end=2)
+        zeros = self.op("ConstantOfShape", self.op("Concat", batch, self.constant([size]), axis=0))
+        return self.many(
+            "Scan",
+            3,
+            self.quantise(zeros, UNIT),
+            zeros,
+            *scanned,
+            body=step.finish(ports, results),
+            num_scan_inputs=len(scanned),
+            scan_input_directions=[int(backward)] * len(scanned),
+            scan_output_directions=[int(backward)],
+        )
+
+    def bilstm(self, x: str, lstm: nn.LSTM, mask: str | None = None) -> tuple[str, str]:
+        """The states at each step, and the last state of each direction."""
+        last, _, states = zip(
+            *(self._direction(x, lstm, backward, mask) for backward in (False, True)), strict=True
+        )
+        return self.op("Concat", *states, axis=2), self.op("Concat", *last, axis=1)
+
+    def finish(self, inputs: Sequence[_Port], outputs: Sequence[_Port]) -> onnx.GraphProto:
+        ports = (
+            [helper.make_tensor_value_info(*port) for port in side] for side in (inputs, outputs)
+        )
+        return helper.make_graph(
+            self._nodes, next(self._names), next(ports), next(ports), self._constants
+        )
+
+
+def save_graph(graph: onnx.GraphProto, path: Path) -> None:
+    opsets = [helper.make_opsetid("", _OPSET)]
+    model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
+    onnx.checker.check_model(model)
+    onnx.save(model, path)

@@ -1,0 +1,11 @@
+"""What the folder of a flat model holds."""
+
+from typing import Literal
+
+from asr_textprep.corpus.folders import Kind
+
+FLAT = Kind("flat diacritizer", 1)
+ENCODER, STEP, DICTIONARY = "letters.onnx", "step.onnx", "dictionary.txt"
+
+# The letter correction is no option, since a diacritizer only adds marks.
+Correction = Literal["fatha", "dictionary"]

@@ -1,0 +1,80 @@
+"""A lexicon's probabilities from how often a forced alignment chose each pronunciation."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import get_args
+
+from asr_textprep.corpus.files import PathLike
+from asr_textprep.corpus.filters import as_corpora
+from asr_textprep.corpus.folders import output_folder
+from asr_textprep.corpus.notes import Notes
+from asr_textprep.corpus.records import Corpus
+from asr_textprep.errors import TextprepError, check_choice
+from asr_textprep.lexicon.build import LEXICON, Lexicon
+from asr_textprep.lexicon.entries import Entry, Limits, likeliest
+from asr_textprep.lexicon.existing import inventory_for, lexicon_file, read_lexicon
+from asr_textprep.lexicon.exports import Export, write_export
+from asr_textprep.lexicon.variants import Tally, Units
+
+# The text's own probabilities count as this many occurrences, so that an unheard variant stays.
+_PRIOR = 1.0
+# Kaldi marks a phone's place in its word, and counts sentence ends and silences as words.
+_PLACES = ("_B", "_I", "_E", "_S")
+_NO_WORDS = ("<eps>", "<s>", "</s>")
+
+
+def _read_counts(file: Corpus, priors: dict[str, dict[str, float]]) -> Counter[tuple[str, str]]:
+    counts = Counter[tuple[str, str]]()
+    for number, line in file.lines():
+        if not (fields := line.split()):
+            continue
+        count, word, *units = fields if fields[0].isdecimal() and fields[1:] else ["1", *fields]
+        said = " ".join(unit[:-2] if unit.endswith(_PLACES) else unit for unit in units)
+        if said in priors.get(word, ()):
+            counts[word, said] += int(count)
+        elif word not in _NO_WORDS:
+            raise TextprepError(
+                f"{file.name}:{number}: the lexicon does not have {word} as '{said}'. Give the "
+                "lexicon that was aligned with, and lines of a count, a word and its units."
+            )
+    if not counts:
+        raise TextprepError(f"{file.name} has no counts. Give a count, a word and units a line.")
+    return counts
+
+
+def train_pronunciations(
+    sources: Iterable[Corpus | PathLike],
+    output: PathLike,
+    *,
+    lexicon: PathLike,
+    units: Units = "phoneme",
+    export: Export = "kaldi",
+    min_probability: float = Limits.min_probability,
+) -> Lexicon:
+    """Write `lexicon` with probabilities from `sources`: lines of a count, a word and its units.
+
+    Without a count, a line is one occurrence. A word that was never heard keeps its probabilities.
+    """
+    check_choice("units", units, get_args(Units))
+    check_choice("export", export, get_args(Export))
+    files, earlier, notes = as_corpora(sources), lexicon_file(lexicon), Notes()
+    entries, silences = read_lexicon(earlier, units)
+    limits = Limits(max(1, len(entries)), min_probability, 0)
+    priors: dict[str, dict[str, float]] = {}
+    for word, probability, said in entries:
+        priors.setdefault(word, {})[said] = probability
+    with output_folder(output, LEXICON, [file.path for file in (*files, earlier)]) as draft:
+        counts = sum((_read_counts(file, priors) for file in files), Counter[tuple[str, str]]())
+        estimated, totals = [], {}
+        for word, own in priors.items():
+            share = _PRIOR / sum(own.values())
+            weights = {said: counts[word, said] + share * p for said, p in own.items()}
+            estimated += [Entry(word, *row) for row in likeliest(Tally(weights, {}), limits)]
+            totals[word] = round(sum(weights.values()))
+        inventory = inventory_for(units, entries)
+        notes.warnings += write_export(draft.path, export, estimated, inventory, totals, silences)
+        draft.details = {
+            "settings": {"units": units, "export": export, "min_probability": min_probability},
+            "inputs": [file.describe() for file in (*files, earlier)],
+        }
+    return Lexicon(estimated, notes)
