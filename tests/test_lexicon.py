@@ -24,7 +24,7 @@ def test_readings_are_weighted_by_their_counts_and_have_pausal_forms(write, tmp_
 
 
 def test_connecting_alef_is_both_said_and_dropped(write, tmp_path):
-    lexicon = lexicon_of("مِنْ الدَّارِ", write, tmp_path)
+    lexicon = lexicon_of("مِنْ الدَّارِ\n" * 2, write, tmp_path)
     assert set(lexicon["الدار"]) == {"d d aa r", "d d aa r i", "gs a d d aa r", "gs a d d aa r i"}
     assert set(lexicon["من"]) == {"m i n", "m i n a"}
 

@@ -32,6 +32,10 @@ def test_pieces_keep_clitics_and_marks_whole_and_map_back(prepared, tmp_path, ki
         assert all(f"▁{t}" in encoded for t in record.text.split() if t[-1] in "+]")
 
 
+def test_a_stem_that_lacks_its_start_sign_still_joins_its_clitic():
+    assert Backmapper()("▁و+ ▁ب+ ال قلم ▁و+ 2 0") == "وبالقلم و+20"
+
+
 def test_the_tables_are_as_espnet_and_k2_want_them(prepared, tmp_path):
     train_subwords([prepared / "lm" / "d2.txt"], tmp_path / "units", size=80)
     model = load(tmp_path / "units")

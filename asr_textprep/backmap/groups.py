@@ -86,6 +86,10 @@ def _whole_tokens(line: str) -> Iterator[tuple[str, int]]:
         if by_starts:
             token += piece.replace(_WORD_START, "")
             goes_on = following and not following.startswith(_WORD_START)
+            # A recogniser can leave out the sign before a clitic's stem.
+            goes_on = goes_on and not (
+                MARKED_CLITIC.fullmatch(token) and _STEM.match(following or "")
+            )
         elif goes_on := piece.endswith(GOES_ON) and piece != GOES_ON:
             is_clitic = not token and piece.removesuffix(GOES_ON) in CLITICS
             token += piece.removesuffix(GOES_ON) + MARKER * is_clitic

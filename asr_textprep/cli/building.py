@@ -104,7 +104,7 @@ def _add_corpus(parser: ArgumentParser) -> None:
         "--min-count",
         metavar="C",
         type=float,
-        default=0.005,
+        default=0.035,
         help="how often a pronunciation must be expected in the text (default: %(default)s)",
     )
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
+from itertools import islice
 from typing import NamedTuple, get_args
 
 from asr_textprep.corpus.files import PathLike
@@ -30,6 +31,8 @@ from asr_textprep.script.words import CLUSTER, WORD, Word
 
 _WORDS = re.compile(f"({WORD.pattern})")
 _COMBINING_HAMZA = re.compile("[\u0653-\u0655]")
+# Readings that are written alike add up, so at least this many are asked for.
+_CALIBRATED = 5
 
 
 def _label_as_typed(typed: str, meant: str, mark: str) -> str:
@@ -150,9 +153,12 @@ class Diacritizer(Filter):
         def written(token: str, endings: Endings, reading: Reading) -> str:
             return _vowelize(token, reading, self.restore_spelling, endings) or token
 
-        (ranked,) = self._reader.rank([line], n_best)
+        (ranked,) = self._reader.rank([line], max(_CALIBRATED, n_best))
         words = zip(WORD.finditer(line), ranked, self._endings(_WORDS.split(line)), strict=True)
         return [
-            WordReadings(*match.span(), merged(partial(written, match[0], endings), readings))
+            WordReadings(
+                *match.span(),
+                dict(islice(merged(partial(written, match[0], endings), readings).items(), n_best)),
+            )
             for match, readings, endings in words
         ]

@@ -30,7 +30,7 @@ class Limits:
 
     max_variants: int = 12
     min_probability: float = 0.001
-    min_count: float = 0.005
+    min_count: float = 0.035
 
     def __post_init__(self) -> None:
         check_at_least("max-variants", self.max_variants, 1)
@@ -52,12 +52,12 @@ def foreign_units(word: str, spelling: tuple[str, ...], units: Units) -> str:
 
 def likeliest(tally: Tally, limits: Limits) -> list[tuple[float, str]]:
     """The probability and pronunciation of the variants within the limits, likeliest first."""
-    weights, endless = tally
+    weights, on_its_own = tally
     ranked = sorted(weights, key=weights.__getitem__, reverse=True)
     best = weights[ranked[0]]
     floor = min(best, max(limits.min_probability * best, limits.min_count))
     kept = [variant for variant in ranked[: limits.max_variants] if weights[variant] >= floor]
-    if endless and (always := max(endless, key=endless.__getitem__)) not in kept:
+    if on_its_own and (always := max(on_its_own, key=on_its_own.__getitem__)) not in kept:
         kept = [*kept[: limits.max_variants - 1], always]
     most = weights[kept[0]] or 1
     return [(max(_LEAST, round(weights[variant] / most, 4)), variant) for variant in kept]

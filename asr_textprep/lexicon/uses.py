@@ -16,8 +16,6 @@ from asr_textprep.script.letters import ARTICLE, KASRA, SUKUN
 from asr_textprep.script.markers import MARKER
 from asr_textprep.script.tables import CACHED_WORDS
 
-# A word out of context has many readings and shows little, so it counts as part of one use.
-_ALONE = 0.3
 _RESPELLED = 0.1
 
 
@@ -48,8 +46,8 @@ def _alone(ranked: Ranked) -> Ranked:
     weights = {
         r: p * (1 if r.typed.letters == r.meant.letters else _RESPELLED) for r, p in ranked.items()
     }
-    share = _ALONE / sum(weights.values())
-    return {reading: weight * share for reading, weight in weights.items()}
+    total = sum(weights.values())
+    return {reading: weight / total for reading, weight in weights.items()}
 
 
 def uses_alone(ranked: Ranked) -> Uses:

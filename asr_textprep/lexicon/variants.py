@@ -62,13 +62,13 @@ _Variant = tuple[str, float, bool]
 
 
 class Tally(NamedTuple):
-    """The weight of each pronunciation of a word, and of those that have no ending.
+    """The weight of each pronunciation of a word, and of those between two pauses.
 
     Phones are still symbols, for `spelled_phones`.
     """
 
     weights: dict[str, float]
-    without_ending: dict[str, float]
+    on_its_own: dict[str, float]
 
 
 def spelled_phones(symbols: str) -> str:
@@ -94,13 +94,13 @@ def _clitic(said: str) -> Said:
 
 def _phoneme_variants(said: Said, before: Start, after: End | None) -> Iterator[_Variant]:
     for end, share in _ENDS[after].items():
-        form, is_off = said.form(end), end in _WITHOUT_ENDING
+        form, is_last = said.form(end), end == End.PAUSE
         if form[0] != ONSET:
-            yield connected(form), share, is_off
+            yield connected(form), share, is_last
             continue
         for start, start_share in _STARTS[before].items():
             sound = _SOUND_BEFORE.get(start, "")
-            yield connected(sound + form)[len(sound) :], share * start_share, is_off
+            yield connected(sound + form)[len(sound) :], share * start_share, is_last and not sound
 
 
 def _vowelized_variants(headword: str, said: str, after: End | None) -> Iterator[_Variant]:
@@ -114,7 +114,7 @@ def _vowelized_variants(headword: str, said: str, after: End | None) -> Iterator
 def tally(headword: str, uses: Uses, units: Units, spoken: Mapping[str, Said]) -> Tally:
     """For phonemes, `spoken` has the result of `say` for the forms in `uses`."""
     weights: dict[str, float] = {}
-    endless: dict[str, float] = {}
+    on_its_own: dict[str, float] = {}
     for use, count in uses.items():
         said, (before, after) = use[:-1], CONTEXTS[use[-1]]
         if units == "vowelized":
@@ -122,9 +122,9 @@ def tally(headword: str, uses: Uses, units: Units, spoken: Mapping[str, Said]) -
         else:
             forms = _clitic(said) if headword[-1] == MARKER else spoken[said]
             variants = _phoneme_variants(forms, before, after)
-        for variant, share, is_off in variants:
+        for variant, share, is_alone in variants:
             variant = variant.replace(ONSET, "C").replace(STEM_START, "")
             weights[variant] = weights.get(variant, 0) + count * share
-            if is_off:
-                endless[variant] = endless.get(variant, 0) + count * share
-    return Tally(weights, endless)
+            if is_alone:
+                on_its_own[variant] = on_its_own.get(variant, 0) + count * share
+    return Tally(weights, on_its_own)

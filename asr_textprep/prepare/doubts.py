@@ -22,14 +22,14 @@ from asr_textprep.script.words import Word, parse_word
 _LISTED, _ALTERNATIVES, _CONTEXT = 100, 4, 5
 _SURE = 0.9
 # A word with less doubt than this, on average, is one that its context decides: min or man.
-_LEAST_DOUBT = 0.2
+_LEAST_DOUBT = 0.3
 _PRONOUN = re.compile(f"(?<=...)(?:{HEH}|{KAF}|{'|'.join(sorted(PRONOUNS))})$")
 
 _DIALECT_WORDS = {
     word for _, words in read_table(__file__, "dialect_words") for word in words.split()
 }
 # Shares of the running words. docs/figures.md has them for several corpora.
-_MOST_DIALECT, _MOST_DOUBT = 0.01, 0.09
+_MOST_DIALECT, _MOST_DOUBT = 0.01, 0.13
 _FEWEST_WORDS = 200
 _IPA = Voice("ipa")
 

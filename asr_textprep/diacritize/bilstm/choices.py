@@ -41,8 +41,11 @@ from asr_textprep.script.letters import (
 from asr_textprep.script.spelling import spellings
 
 # A reading that is less likely than this is not worth listing.
-NEGLIGIBLE = 0.001
+NEGLIGIBLE = 0.01
+_SURE = 0.999
 _BEAM = 8
+# The network is too sure of itself on new text. This was fitted on the WikiNews dev set.
+_TEMPERATURE = 1.8
 _FORBIDDEN = np.float32(-1e4)
 _PLACES = range(Place.BEFORE_SILENT_WAW + 1)
 
@@ -187,7 +190,10 @@ def best_labels(
 def choose_letters(
     scores: NDArray[np.float32], facts: NDArray[np.uint8], lengths: NDArray[np.int64], n_best: int
 ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-    """Each word's `n_best` readings: codes for `decode_letter`, and probabilities, by rank."""
+    """Each word's `n_best` readings: codes for `decode_letter`, and probabilities, by rank.
+
+    The probabilities are calibrated only if `n_best` is above 1.
+    """
     penalties, spelling = label_penalties(scores, facts)
     starts = lengths.cumsum() - lengths
     first, first_log_probs = best_labels(scores, penalties, starts, lengths, 1)
@@ -195,11 +201,11 @@ def choose_letters(
     probabilities = np.zeros((n_best, len(lengths)), np.float32)
     probabilities[0] = np.exp(first_log_probs[0])
     # A reading with half of the probability is the best one, so most words need no beam.
-    doubtful = np.flatnonzero(probabilities[0] < (0.5 if n_best == 1 else 1 - NEGLIGIBLE))
+    doubtful = np.flatnonzero(probabilities[0] < (0.5 if n_best == 1 else _SURE))
     starts, lengths = starts[doubtful], lengths[doubtful]
     found, log_probs = best_labels(scores, penalties, starts, lengths, max(n_best, _BEAM))
     labels[:, ranges(starts, lengths)] = found[:n_best]
-    probabilities[:, doubtful] = np.exp(log_probs[:n_best])
+    probabilities[:, doubtful] = np.exp(_log_softmax(log_probs.T / _TEMPERATURE).T[:n_best])
     return spelling[np.arange(len(scores)), labels] * len(LABELS) + labels, probabilities
 
 
