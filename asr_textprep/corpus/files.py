@@ -1,18 +1,18 @@
 """Plain and compressed files, and output files that appear whole or not at all."""
 
 import bz2
-import gzip
 import hashlib
 import lzma
 import os
 import secrets
 import shutil
 import sys
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
+
+from isal import igzip, isal_zlib
 
 from asr_textprep.errors import TextprepError
 
@@ -20,7 +20,7 @@ PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 COMPRESSED = (".gz", ".bz2", ".xz")
 _DESCRIPTOR_FOLDERS = ("/dev", "/dev/fd", "/proc/self/fd")
-DAMAGED_ARCHIVE = (EOFError, OSError, lzma.LZMAError, zlib.error)
+DAMAGED_ARCHIVE = (EOFError, OSError, lzma.LZMAError, isal_zlib.error)
 
 
 def plain_name(path: Path) -> str:
@@ -31,7 +31,7 @@ def plain_name(path: Path) -> str:
 def with_compression(raw: IO[bytes], name: str, mode: str) -> IO[bytes]:
     """`raw`, wrapped in the compression that the file's name asks for."""
     if name.endswith(".gz"):  # no name or time in the header, so that reruns give the same bytes
-        return cast(IO[bytes], gzip.GzipFile("", mode, compresslevel=1, fileobj=raw, mtime=0))
+        return cast(IO[bytes], igzip.IGzipFile("", mode, compresslevel=1, fileobj=raw, mtime=0))
     if name.endswith(".bz2"):
         return cast(IO[bytes], bz2.open(raw, mode))
     return cast(IO[bytes], lzma.open(raw, mode)) if name.endswith(".xz") else raw
