@@ -117,3 +117,11 @@ def test_a_literal_plus_is_told_from_the_marker():
 )
 def test_proclitics_attach_by_the_rules_of_spelling(clitics, stem, word):
     assert attach(clitics, stem) == word
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("يا", "أستاذ"), ("عبد", "الرحمن"), ("لا", "يزال"), ("ما", "زالت")]
+)
+def test_two_words_typed_as_one_are_read_as_two_and_have_no_false_clitic(first, second):
+    assert Decomposer()(first + second) == first + second
+    assert Diacritizer()(first + second) == Diacritizer()(f"{first} {second}").replace(" ", "")

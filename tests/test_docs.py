@@ -11,7 +11,11 @@ from pathlib import Path
 import pytest
 from conftest import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "recipes" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    *sorted(ROOT.glob("recipes/**/README.md")),
+    *sorted((ROOT / "docs").glob("*.md")),
+]
 
 
 def examples(language):

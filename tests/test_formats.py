@@ -21,7 +21,7 @@ FILES = {
     "cuts.jsonl": '{"id": "c", "supervisions": [{"id": "s", "text": "TEXT"}, {"id": "t"}]}\n',
     "metadata.csv": "LJ-1|نص 3|TEXT\n",
     "metadata_hf.csv": 'file_name,transcription,note\n"a,1.wav",TEXT,"3\n""4"""\n',
-    "excel.csv": 'id;Text;n\n1;"TEXT";3\n;;\n',
+    "excel.csv": 'sep=;\nid;Text;n\n1;"TEXT";3\n;;\n',
     "test.tsv": 'client_id\tpath\tsentence\tup_votes\nc\ta.mp3\tTEXT\t"2\n',
 }
 

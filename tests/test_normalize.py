@@ -138,3 +138,7 @@ def test_misuse_of_the_api_is_named():
 def test_decomposed_unicode_reads_as_composed(line):
     for normalize in (Normalizer(), Normalizer("tts")):
         assert normalize(unicodedata.normalize("NFD", line)) == normalize(line)
+
+
+def test_terminal_colour_codes_are_not_read_as_numbers():
+    assert Normalizer()("قال \x1b[01;31m\x1b[Kالوز\x1b[m\x1b[Kير 5") == "قال الوزير خمسة"

@@ -5,6 +5,7 @@ import gzip
 import lzma
 import resource
 import subprocess
+import sys
 from contextlib import suppress
 from typing import get_args
 
@@ -184,3 +185,12 @@ def test_no_file_makes_a_reader_fail_without_a_message(tmp_path, data):
             reader(path)
         except TextprepError as error:
             assert str(path) in str(error)
+
+
+def test_a_long_line_takes_no_more_memory_than_its_words_on_many_lines():
+    def megabytes(text):
+        code = "Diacritizer()(sys.stdin.read()); print(resource.getrusage(0).ru_maxrss >> 10)"
+        code = f"import resource, sys; from asr_textprep.diacritize import Diacritizer; {code}"
+        return int(subprocess.check_output([sys.executable, "-c", code], input=text.encode()))
+
+    assert megabytes(TEXT.replace("\n", " ") * 40) < 1.3 * megabytes(TEXT * 40)

@@ -19,7 +19,13 @@ from asr_textprep.script.words import WORD
 Span = tuple[int, int]
 
 _SPACES = re.compile("  +")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _LOOSE_HAMZA = re.compile("[\u0653-\u0655]")
+
+
+def _without_colours(line: str) -> str:
+    """A terminal's colour codes become invisible characters, so that all else keeps its place."""
+    return _COLOUR.sub(lambda code: "\u200b" * len(code[0]), line) if "\x1b" in line else line
 
 
 def _find_spaces(line: str) -> list[Replacement]:
@@ -60,7 +66,7 @@ class Cleaner(Tokenizer):
         """What stands between the spaces, before `tidy_token`. `marks` vowelizes number words."""
         if not _NEEDS_WORK.search(f" {line}"):
             return line.split()
-        line = plain_characters(line)
+        line = plain_characters(_without_colours(line))
         for find, event in _STEPS:
             if found := find(line):
                 found = self._outside_tags(line, found)
@@ -76,6 +82,7 @@ class Cleaner(Tokenizer):
 
     def origins(self, line: str, *, whole_tokens: bool = False) -> list[Span]:
         """For each spoken word of the clean line, or each token, where in `line` it came from."""
+        line = _without_colours(line)
         origins = [(i, i + 1) for i, char in enumerate(line) for _ in plain_characters(char)]
         line = plain_characters(line)
         for find, _ in _STEPS:

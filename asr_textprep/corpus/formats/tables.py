@@ -62,7 +62,7 @@ def _cell(
 def _table(rows: Iterator[_Row], delimiter: str, source: Source) -> Iterator[Record]:
     header: list[str] = []
     for number, fields in rows:
-        if not "".join(fields).strip():
+        if not "".join(fields).strip() or (not header and fields == ["sep=", ""]):
             yield markup(number, delimiter.join(fields))
         elif not header:
             header = fields
@@ -104,7 +104,7 @@ def read_tsv(lines: Lines, source: Source) -> Iterator[Record]:
 
 def read_csv(lines: Lines, source: Source) -> Iterator[Record]:
     header, lines = _first_line(lines)
-    # Spreadsheets in many countries write semicolons.
+    # Spreadsheets in many countries write semicolons, and some say so on a first line.
     delimiter = max(",;\t", key=header.count)
     return _table(_csv_rows(lines, delimiter, source), delimiter, source)
 
