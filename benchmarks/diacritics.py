@@ -72,9 +72,8 @@ def main() -> None:
             ]
             rates.append(100 * score.respelled / score.rates["strict"].words)
             print_row(name, *(f"{rate:.2f}" for rate in rates))
-    print(
-        f"\nExpected calibration error: {calibration_error(references, bare, Diacritizer(args.model)):.3f}"
-    )
+    error = calibration_error(references, bare, Diacritizer(args.model))
+    print(f"\nExpected calibration error: {error:.3f}")
 
 
 if __name__ == "__main__":

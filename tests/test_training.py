@@ -119,7 +119,7 @@ def test_a_trained_model_vowelizes_its_text_and_serves_prepare(corpus, tmp_path,
 def test_fine_tuning_learns_a_new_word_and_keeps_the_rest(write, tmp_path):
     line, other = "زَارَ زُرْبُلْطُ الْمَدِينَةَ", "ذهب الولد إلى المدرسة"
     assert nfc(Diacritizer()(strip_marks(line))) != nfc(line)
-    train_diacritizer([write("own.txt", line)], tmp_path / "model", fine_tune=True, steps=25)
+    train_diacritizer([write("own.txt", line)], tmp_path / "model", fine_tune=True)
     tuned = Diacritizer(tmp_path / "model")
     assert nfc(tuned(strip_marks(line))) == nfc(line)
     assert tuned(other).split()[1:3] == Diacritizer()(other).split()[1:3]

@@ -125,7 +125,7 @@ def train_diacritizer(
             else TrainingText(map(passages, lines), analyser, seed)
         )
         shares = training_shares(text, corpora, weights)
-        steps = steps or loop.default_steps(text)
+        steps = steps or loop.default_steps(text, is_tuned=bool(base))
         report(f"training for {steps:,} steps on {sum(text.sizes):,} tokens")
         loop.fit(
             model,

@@ -27,9 +27,9 @@ def _rate(step: int, steps: int) -> float:
     return min(step / _WARM_UP_STEPS, 1.0, 2 * (steps + 1 - step) / steps)
 
 
-def default_steps(text: TrainingText) -> int:
-    """Four passes over the text, and enough to get going on a small one."""
-    return max(2 * STEPS_PER_ROUND, 4 * sum(text.sizes) // text.step_tokens)
+def default_steps(text: TrainingText, *, is_tuned: bool) -> int:
+    """Four passes, and enough to learn a small text. More would undo what a tuned model knows."""
+    return max(25 if is_tuned else 200, 4 * sum(text.sizes) // text.step_tokens)
 
 
 @contextmanager
