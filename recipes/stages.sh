@@ -13,7 +13,7 @@ fail() {
 
 usage="Usage: $0 WORK [--corpus DIR] [--lm-text FILE] [--from N] [--to N] [--jobs N] [--envs DIR]
        [--utterances N] [--epochs N] [--units NAME]. See $recipes/README.md."
-work='' corpus='' lm_text='' from='' to=99 envs='' utterances=800 epochs='' units=''
+work='' corpus='' lm_texts=() from='' to=99 envs='' utterances=800 epochs='' units=''
 jobs=$(getconf _NPROCESSORS_ONLN)
 while (($#)); do
   case $1 in
@@ -26,7 +26,7 @@ while (($#)); do
         *) [[ $2 =~ ^[1-9][0-9]*$ ]] || fail "$1 is $2. Give a number from 1." ;;
       esac
       name=${1#--}
-      printf -v "${name/-/_}" %s "$2"
+      if [[ $1 == --lm-text ]]; then lm_texts+=("$2"); else printf -v "$name" %s "$2"; fi
       shift
       ;;
     -*) fail "unknown option $1. $usage" ;;
@@ -35,6 +35,11 @@ while (($#)); do
   shift
 done
 [[ -n $work ]] || fail "$usage"
+[[ -z $units || $recipe == */espnet_asr ]] || fail "--units is for espnet_asr alone."
+# What the first stage is made from. The audio is not read for it.
+tables=()
+[[ -z $corpus ]] || tables=("$corpus"/{text,metadata.csv,wav.scp,segments,utt2spk})
+inputs=$(cat /dev/null "${tables[@]}" "${lm_texts[@]}" 2>/dev/null | cksum || true)
 command -v asr-textprep >/dev/null ||
   fail "asr-textprep is not on the PATH. Activate an environment with: pip install '.[recipes]'"
 # The interpreter beside the command has the package.
@@ -50,13 +55,20 @@ started_in=$PWD envs=$(cd "$envs" && pwd)
 cd "$work"
 work=$PWD
 
+# check_unchanged STAGE SETTINGS NAME: a stage that is done must have had these settings.
+check_unchanged() {
+  if [[ -e done/$1 && $(<"done/settings$1") != "$2" ]] && ((${from:-99} > $1)); then
+    fail "$work was made with another $3. Add --from $1, or choose a new folder."
+  fi
+  echo "$2" >"done/settings$1"
+}
+
 # Runs each stage that is not done yet, or each from --from on. A stage is "function: title".
 run_stages() {
-  local number=0 stage later settings="$corpus|$lm_text|$utterances|$units|$epochs"
-  if [[ -e done/1 && -z $from && $(<done/settings) != "$settings" ]]; then
-    fail "$work was made with other options. Add --from N to redo the stages that they affect."
-  fi
-  echo "$settings" >done/settings
+  local number=0 stage later
+  ((${from:-1} <= $# && ${from:-1} <= to)) || fail "--from is past --to, or past stage $#."
+  check_unchanged 1 "$inputs $utterances $units" "corpus, --lm-text, --utterances or --units"
+  check_unchanged 4 "$epochs" --epochs
   for stage; do
     number=$((number + 1))
     ((number <= to)) || return 0
@@ -73,7 +85,7 @@ run_stages() {
     set -e
     if ((status)); then
       tail -n 15 "$log" >&2
-      fail "stage $number failed; see $log. The same command goes on from there."
+      fail "stage $number failed; see $log. Mend the cause, and run the same command."
     fi
     echo $((SECONDS - start)) >"done/$number"
     echo "  $(<"done/$number") s"
@@ -101,7 +113,7 @@ make_corpus() {
   rm -rf corpus
   # Paths in the user's options and wav.scp are relative to where the recipe was started.
   (cd "$started_in" && "$python" "$recipes/corpus/build.py" "$work/corpus" "$@" \
-    --utterances "$utterances" ${corpus:+--corpus "$corpus"} ${lm_text:+--lm-text "$lm_text"})
+    --utterances "$utterances" ${corpus:+--corpus "$corpus"} --lm-text "${lm_texts[@]}")
 }
 
 # text/{train,dev,test} from `prepare`, and text/all.txt: the raw text of the language models.
@@ -109,15 +121,14 @@ prepare_text() {
   local more=() set
   rm -rf text
   [[ -s corpus/lm.txt ]] && more=(--lm-text corpus/lm.txt)
-  asr-textprep prepare corpus/train ${more[@]+"${more[@]}"} -j "$jobs" -o text/train
+  asr-textprep prepare corpus/train "${more[@]}" -j "$jobs" -o text/train
   for set in dev test; do asr-textprep prepare "corpus/$set" -j "$jobs" -o "text/$set"; done
   cut -d ' ' -f 2- corpus/train/text | cat - corpus/lm.txt >text/all.txt
 }
 
 torch_python=$envs/torch/bin/python
 make_torch_environment() {
-  "$torch_python" -c 'import espnet2, flashlight.lib.text, kenlm, torchaudio' && return
-  "$python" -m venv "$envs/torch"
+  [[ -e $torch_python ]] || "$python" -m venv "$envs/torch"
   "$torch_python" -m pip install "$recipes/..[espnet]"
 }
 

@@ -40,7 +40,9 @@ def test_an_untidy_directory_gives_valid_ones(folder, tmp_path):
     assert set(texts) == {"normalized", "vowelized", "d2", "phones"}
     assert texts["d2"] == {"a-1": "ذهب الولد ب+ القلم", "b-1": "", "b-2": "وصل ثلاثة رجال"}
     assert texts["phones"]["a-1"] == Phonemizer()("ذهب الولد، بالقلم")
-    assert any("utt2spk has 1 ids with no text, such as c-1" in w for w in summary.notes.warnings)
+    assert any(
+        "utt2spk: ids with no text, left out: 1, first c-1" in w for w in summary.notes.warnings
+    )
 
 
 @pytest.mark.parametrize(
@@ -48,7 +50,8 @@ def test_an_untidy_directory_gives_valid_ones(folder, tmp_path):
     [
         ({"utt2spk": "a-1 a\n"}, "utt2spk lacks 2 .* b-2"),
         ({"wav.scp": "r1 a.wav\n"}, "wav.scp lacks 1 .* r2"),
-        ({"segments": "a-1 r1 0\n"}, "segments:1: expected 4"),
+        ({"segments": "a-1 r1 0\n"}, "segments:1: expected .* later end"),
+        ({"segments": "a-1 r1 2 1.5\n"}, "segments:1: expected .* later end"),
         ({"utt2spk": "a-1 a\na-1 b\n"}, "utt2spk:2: .* repeated"),
     ],
 )
@@ -62,11 +65,29 @@ def test_speakers_out_of_order_get_a_warning(folder, tmp_path):
     assert any("speaker order" in warning for warning in summary.notes.warnings)
 
 
+def test_speakers_come_from_spk2utt_if_need_be_and_backups_are_no_tables(folder, write, tmp_path):
+    (folder(spk2utt="a a-1\nb b-1 b-2\n") / "utt2spk").rename(tmp_path / "data" / "utt2dur~")
+    prepare(tmp_path / "data", tmp_path / "out")
+    tables = valid_data_directory(tmp_path / "out" / "data" / "d2")
+    assert set(tables) == set(TABLES) and set(tables["spk2utt"]) == {"a", "b"}
+
+
+@pytest.mark.parametrize("text", ["a|نعم\nb|في | البيت\n", "a|نعم|mona\n"])
+def test_ljspeech_rows_that_would_lose_text_are_refused(write, tmp_path, text):
+    with pytest.raises(TextprepError, match=r"metadata.csv:\d: .*text"):
+        prepare(write("lj/metadata.csv", text).parent, tmp_path / "out")
+
+
 def test_an_ljspeech_folder_gives_them_too(write, tmp_path):
-    prepare(write("lj/metadata.csv", "s2|قال نعم\ns1|قال 5|\n").parent, tmp_path / "out")
+    named = write("lj/wavs/s 2.wav", "")
+    prepare(
+        write("lj/metadata.csv", "file|text|normalized\ns 2.wav|قال نعم\ns1|قال 5|\n").parent,
+        tmp_path / "out",
+    )
     tables = valid_data_directory(tmp_path / "out" / "data" / "normalized")
     assert tables["wav.scp"]["s1"] == str(tmp_path / "lj" / "wavs" / "s1.wav")
-    assert tables["text"] == {"s1": "قال خمسة", "s2": "قال نعم"}
+    assert tables["text"] == {"s1": "قال خمسة", "s_2.wav": "قال نعم"}
+    assert tables["wav.scp"]["s_2.wav"] == str(named)
 
 
 @settings(max_examples=15)

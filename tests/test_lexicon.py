@@ -79,7 +79,7 @@ def test_an_existing_lexicon_is_extended_and_not_touched(write, tmp_path):
     lexicon = lexicon_of("كَتَبَ هُنَا", write, tmp_path, extend=old)
     assert lexicon["كتب"] == {"k u t i b": 0.5, "k t b": 1}
     assert lexicon["<cough>"] == {"NSN": 1} and "h u n aa" in lexicon["هنا"]
-    with pytest.raises(TextprepError, match=r"old.txt:1: the unit K is not one of ours"):
+    with pytest.raises(TextprepError, match=r"old.txt:1: the unit K is not a phoneme unit"):
         lexicon_of("هُنَا", write, tmp_path, extend=write("old.txt", "كتب K T B"))
 
 
@@ -105,7 +105,7 @@ def test_each_export_can_be_extended(write, tmp_path, export):
 def test_extending_keeps_mfa_s_silence_numbers_and_refuses_other_units(write, tmp_path):
     line = "ذهب\t0.5\t0.2\t1.1\t0.9\tdh a h a b"
     assert line in exported("mfa", write, tmp_path, extend=write("old", line))[0]["lexicon.dict"]
-    for text, cause in (("ذَهَبَ الْوَلَدُ", "not one of ours"), ("ذهب dh h b", "--units grapheme")):
+    for text, cause in (("ذَهَبَ الْوَلَدُ", "not a phoneme unit"), ("ذهب dh h b", "--units grapheme")):
         with pytest.raises(TextprepError, match=cause):
             exported("kaldi", write, tmp_path, extend=write("old", text))
 

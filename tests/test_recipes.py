@@ -44,7 +44,7 @@ def test_kaldi_s_inputs_from_a_user_s_directory(recordings, tmp_path):
     work = tmp_path / "my work"
     assert recipe("kaldi_asr", work, *recordings, "--lm-text", EXAMPLE).returncode == 0
     sets = [valid_data_directory(work / "corpus" / name) for name in ("train", "dev", "test")]
-    assert sum(len(own["text"]) for own in sets) == 41
+    assert sum(len(own["text"]) for own in sets) == 39
     assert {soundfile.info(path).frames for path in sets[0]["wav.scp"].values()} == {8000}
     held_out = {text for own in sets[1:] for text in own["text"].values()}
     assert len(held_out) == 2 and held_out.isdisjoint(lines_of(work / "text" / "all.txt"))
@@ -71,7 +71,7 @@ def test_stages_restart_and_never_touch_another_folder(recordings, write, tmp_pa
     assert "," in tokens_in(work / "data" / "train" / "text")
     assert "Stage" not in recipe("espnet_tts", work, *recordings).stdout
     assert recipe("espnet_tts", work, *recordings, "--from", "2").stdout.count("Stage") == 1
-    assert "other options" in recipe("espnet_tts", work).stderr
+    assert "Add --from 1" in recipe("espnet_tts", work, "--from", "2").stderr
     assert "did not write" in recipe("espnet_tts", tmp_path / "my data").stderr
     write("my data/wav.scp", "r nowhere.wav\n")
     failed = recipe("espnet_tts", tmp_path / "other", *recordings)

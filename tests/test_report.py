@@ -6,7 +6,6 @@ import subprocess
 import pytest
 from conftest import EXAMPLE, lines_of
 
-from asr_textprep.diacritize import Diacritizer
 from asr_textprep.prepare import prepare
 from asr_textprep.script.letters import DAMMA, SUKUN
 
@@ -35,9 +34,9 @@ def test_a_doubtful_name_is_listed_and_its_corrected_line_fixes_it(write, tmp_pa
     assert not {NAME, "BBC"} & {word.word for word in again.doubtful_words}
 
 
-def test_the_list_is_a_word_list_as_it_stands(prepared):
-    listed = Diacritizer(words=prepared / "words-to-check.tsv")
-    assert listed("ذهب الولد إلى المدرسة") == Diacritizer()("ذهب الولد إلى المدرسة")
+def test_the_list_as_it_stands_changes_nothing(prepared, tmp_path):
+    prepare(EXAMPLE, tmp_path / "out", words=prepared / "words-to-check.tsv")
+    assert lines_of(tmp_path / "out" / "text.vowelized") == lines_of(prepared / "text.vowelized")
 
 
 def test_a_notice_shows_for_dialect_and_other_languages_only(prepared, write, tmp_path):

@@ -22,8 +22,10 @@ _IN_A_FOLDER = ("lexiconp.txt", "lexicon.txt")
 
 def lexicon_file(path: PathLike) -> Corpus:
     """The file itself, or the one in a Kaldi dict directory."""
-    inside = (Path(path, name) for name in _IN_A_FOLDER)
-    return Corpus(next(filter(Path.is_file, inside), path), format="text")
+    inside = next(filter(Path.is_file, (Path(path, name) for name in _IN_A_FOLDER)), None)
+    if not inside and Path(path).is_dir():
+        raise TextprepError(f"{path} has no lexicon.txt. Give a folder such as out/dict/phoneme.")
+    return Corpus(inside or path, format="text")
 
 
 class Existing(NamedTuple):
@@ -40,9 +42,9 @@ def _check_units(file: Corpus, entries: dict[int, Entry], units: Units) -> None:
     if len(foreign) > len(spoken) / 4:
         number, unit = foreign[0]
         raise TextprepError(
-            f"{file.name}:{number}: the unit {unit} is not one of ours, like those of "
-            f"{len(foreign):,} entries, so new ones would not match. Check --units, or map the "
-            "file's units first."
+            f"{file.name}:{number}: the unit {unit} is not a {units} unit, and {len(foreign):,} "
+            "entries have such units. Give --units grapheme or vowelized if they are those, or "
+            "map them to ours first."
         )
     if (
         spoken

@@ -1,5 +1,6 @@
 """A lexicon's probabilities from how often a forced alignment chose each pronunciation."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import get_args
@@ -20,6 +21,7 @@ from asr_textprep.lexicon.variants import Tally, Units
 _PRIOR = 1.0
 # Kaldi marks a phone's place in its word, and counts sentence ends and silences as words.
 _PLACES = ("_B", "_I", "_E", "_S")
+_NUMBER = re.compile("-?[0-9]*[.]?[0-9]+")
 _NO_WORDS = ("<eps>", "<s>", "</s>")
 
 
@@ -28,6 +30,8 @@ def _read_counts(file: Corpus, priors: dict[str, dict[str, float]]) -> Counter[t
     for number, line in file.lines():
         if not (fields := line.split()):
             continue
+        if _NUMBER.fullmatch(fields[0]) and not fields[0].isdecimal():
+            raise TextprepError(f"{file.name}:{number}: {fields[0]} is no count. Give a whole one.")
         count, word, *units = fields if fields[0].isdecimal() and fields[1:] else ["1", *fields]
         said = " ".join(unit[:-2] if unit.endswith(_PLACES) else unit for unit in units)
         if said in priors.get(word, ()):

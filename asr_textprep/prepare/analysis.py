@@ -50,7 +50,7 @@ def analyse(
         notes += respellings(line.words, line.parses, index)
     counted = plan.counted(utterances, notes)
     if not transcripts:
-        return Analysed(counted, [], [], {})
+        return Analysed(counted, [], [], Found({}, {}))
     return Analysed(
         counted,
         list(map(_vowelized, utterances)),

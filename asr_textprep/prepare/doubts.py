@@ -34,7 +34,13 @@ _FEWEST_WORDS = 200
 _IPA = Voice("ipa")
 
 # For each word in some lines: its doubt in all, and the line and neighbours of its first.
-Found = dict[str, tuple[float, int, str, str]]
+_Places = dict[str, tuple[float, int, str, str]]
+
+
+class Found(NamedTuple):
+    places: _Places
+    written: dict[str, int]
+    """How often each vowelized form was a word's best reading."""
 
 
 class Alternative(NamedTuple):
@@ -74,21 +80,28 @@ def _doubt(ranked: Ranked) -> float:
 
 
 def find_doubts(utterances: Sequence[Utterance], is_guessed: Callable[[str], bool]) -> Found:
-    found: Found = {}
+    found: _Places = {}
     for index, (words, _, _, readings) in enumerate(utterances):
         for i, (word, ranked) in enumerate(zip(words, readings, strict=True)):
             if doubt := _doubt(ranked) if ranked else is_guessed(word):
                 before, after = words[max(0, i - _CONTEXT) : i], words[i + 1 : i + 1 + _CONTEXT]
                 known = found.get(word) or (0, index, " ".join(before), " ".join(after))
                 found[word] = (known[0] + doubt, *known[1:])
-    return found
+    best = Counter(next(iter(r)) for line in utterances for r in line.readings if r)
+    written = Counter[str]()
+    for reading, count in best.items():
+        written[str(reading.said)] += count
+    return Found(found, written)
 
 
-def _alternatives(uses: Uses) -> list[Alternative]:
+def _alternatives(uses: Uses, written: Counter[str]) -> list[Alternative]:
+    """The stem that was written most often comes first, so that listing it changes the least."""
     stems: dict[str, Counter[str]] = {}
     for use, count in uses.items():
         stems.setdefault(str(_stem(parse_word(use[:-1]))), Counter()).update({use[:-1]: count})
-    ranked = sorted(stems, key=lambda stem: -stems[stem].total())[:_ALTERNATIVES]
+    ranked = sorted(stems, key=lambda s: (-sum(written[w] for w in stems[s]), -stems[s].total()))[
+        :_ALTERNATIVES
+    ]
     fullest = [stems[stem].most_common(1)[0][0] for stem in ranked]
     said, total = say(fullest), sum(uses.values())
     sounds = _IPA.spell("".join(connected(said[word].pausal) + "\n" for word in fullest))
@@ -100,10 +113,13 @@ def _alternatives(uses: Uses) -> list[Alternative]:
 
 class Doubts:
     def __init__(self) -> None:
-        self._found: Found = {}
+        self._found: _Places = {}
+        self._written = Counter[str]()
 
     def add(self, found: Found, records: Sequence[Record]) -> None:
-        for word, (doubt, index, before, after) in found.items():
+        places, written = found
+        self._written.update(written)
+        for word, (doubt, index, before, after) in places.items():
             known = self._found.get(word) or (0, records[index].line, before, after)
             self._found[word] = (known[0] + doubt, *known[1:])
 
@@ -117,7 +133,7 @@ class Doubts:
 
         def alternatives(word: str) -> list[Alternative]:
             if word[0] in LETTERS:
-                return _alternatives(uses[word])
+                return _alternatives(uses[word], self._written)
             (ipa,) = _IPA.spell(foreign_phones(guess(word)) + "\n")
             return [Alternative(" ".join(guess(word)), ipa.replace(" ", ""), 1)]
 

@@ -79,11 +79,18 @@ def _doubtful(word: DoubtfulWord) -> list[str | float]:
 def _to_check(words: Sequence[DoubtfulWord]) -> list[str]:
     if not words:
         return ["<p>The models were sure of every word.</p>"]
-    headings = ["Count", "Expected errors", "Readings, likeliest first", "In context", "Line"]
+    headings = [
+        "Count",
+        "Expected errors",
+        "Readings, with the one used first",
+        "In context",
+        "Line",
+    ]
     return [
         "<p>Arabic leaves short vowels unwritten. These frequent words are the ones whose vowels "
         "are most in doubt, grammatical endings aside. Have an Arabic speaker correct a copy of "
-        f"<code>{WORDS_TO_CHECK}</code>, and run again with it as <code>--words</code>.</p>",
+        f"<code>{WORDS_TO_CHECK}</code>, and run again with it as <code>--words</code>. A line "
+        "fixes its word everywhere, so delete any word that has several right readings.</p>",
         f'<div class="scrolled">{_table(headings, map(_doubtful, words))}</div>',
     ]
 

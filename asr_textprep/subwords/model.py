@@ -6,7 +6,7 @@ out again, so the model reads ordinary text in any toolkit.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Container
+from collections.abc import Callable, Collection
 from io import BytesIO
 from typing import Any
 
@@ -24,7 +24,7 @@ _CLUSTER = re.compile(f".{MARK}+|[\U000f0000-\U0010ffff]")
 
 
 def train_model(
-    counts: Counter[str], whole: Container[str], size: int, spell: Callable[[str], str]
+    counts: Counter[str], whole: Collection[str], size: int, spell: Callable[[str], str]
 ) -> bytes:
     """A model of the tokens in `counts`, as `spell` writes them. Those in `whole` are one piece."""
     private: dict[str, str] = {}
@@ -33,7 +33,7 @@ def train_model(
         return private.setdefault(spell(cluster[0]), chr(_PRIVATE + len(private)))
 
     words = {spell(_CLUSTER.sub(hidden, t)): n for t, n in counts.items() if t not in whole}
-    symbols = sorted(_WORD_START + spell(token) for token in counts if token in whole)
+    symbols = sorted(_WORD_START + spell(token) for token in whole)
     least = len(SPECIAL_PIECES) + len(symbols) + len({_WORD_START, *"".join(words)})
     if size < least:
         raise TextprepError(

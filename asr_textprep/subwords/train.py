@@ -76,6 +76,8 @@ def train_subwords(
                     transcript.write(encode_lines(spell(" ".join(line)) for line in lines))
         progress("pieces", None)
         whole = {t for t in counts if is_clitic(t) or (t in tags and not t.startswith("@@"))}
+        if UNKNOWN in counts:  # the text may have spelled it in either way
+            whole.add(UNKNOWN.lower())
         model = train_model(counts, whole, size, spell)
         (draft.path / "bpe.model").write_bytes(model)
         loaded = SentencePieceProcessor(model_proto=model)

@@ -8,6 +8,7 @@ import argparse
 import hashlib
 import io
 import random
+import re
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -26,6 +27,7 @@ from asr_textprep.corpus import Corpus, DataDirectory
 from asr_textprep.normalize import Normalizer
 
 RATE = 16_000
+ARABIC = re.compile("[\u0621-\u064a]")
 SETS = ("train", "dev", "test")
 words_of = Normalizer("fold")
 
@@ -47,7 +49,9 @@ def read_recording(source: str) -> tuple[np.ndarray, int]:
             return soundfile.read(io.BytesIO(subprocess.check_output(source[:-1], shell=True)))
         return soundfile.read(source)
     except (soundfile.SoundFileError, subprocess.CalledProcessError) as error:
-        raise TextprepError(f"the audio '{source}' cannot be read: {error}") from None
+        raise TextprepError(
+            f"the audio '{source}' cannot be read. Check its path. {error}"
+        ) from None
 
 
 def recorded(folder: Path) -> Iterator[Utterance]:
@@ -58,7 +62,9 @@ def recorded(folder: Path) -> Iterator[Utterance]:
     tables = DataDirectory.of(corpus).tables
     if "wav.scp" not in tables:
         raise TextprepError(f"{folder} has no wav.scp. The recipes need the audio.")
-    records = [(record, words) for record in corpus if (words := words_of(record.text))]
+    records = [(record, words_of(record.text)) for record in corpus]
+    total, records = len(records), [pair for pair in records if ARABIC.search(pair[1])]
+    print(f"Utterances with no Arabic word, left out: {total - len(records):,}")
     distinct = sorted({w for _, w in records}, key=lambda w: hashlib.sha256(w.encode()).digest())
     if len(distinct) < 20:
         raise TextprepError(f"{folder} has {len(distinct)} sentences. The recipes need 20 or more.")
@@ -69,6 +75,8 @@ def recorded(folder: Path) -> Iterator[Utterance]:
         if span:
             start, end = (round(float(time) * rate) for time in span)
             samples = samples[start : end if end > 0 else None]
+        if not len(samples):
+            raise TextprepError(f"{record.id} has no audio. Check its recording and its segment.")
         speaker, mono = tables["utt2spk"][record.id], samples.reshape(len(samples), -1).mean(1)
         yield Utterance(held_out.get(words, "train"), record.id, speaker, record.text, mono, rate)
 
@@ -104,12 +112,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path)
     parser.add_argument("--corpus", type=Path)
-    parser.add_argument("--lm-text", type=Path)
+    parser.add_argument("--lm-text", type=Path, nargs="*", default=[])
     parser.add_argument("--utterances", type=int, default=800, help="synthetic ones to train on")
     parser.add_argument("--one-voice", action="store_true", help="at one speed, without noise")
     args = parser.parse_args()
 
-    more = (record.text for record in Corpus(args.lm_text)) if args.lm_text else iter(())
+    more = (record.text for path in args.lm_text for record in Corpus(path))
     if args.corpus:
         held_out = write(recorded(args.corpus), args.output)
         origin = f"The speech is from {args.corpus}."

@@ -15,7 +15,10 @@ make_text() {
     front_end "corpus/$set/text" "data/$set/text"
   done
   cp "$recipe/new.text" data/new.text
-  token_list <data/train/text >data/token_list.txt
+  # Any lexicon declares the whole phone set.
+  asr-textprep lexicon data/new.text -o data/dict
+  { cat data/train/text && sed 's/^/id /' data/dict/nonsilence_phones.txt && echo 'id , . ? ! : ;'; } |
+    token_list >data/token_list.txt
 }
 
 train() { train_in_espnet tts data/{train,dev} --token_list data/token_list.txt; }

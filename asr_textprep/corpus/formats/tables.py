@@ -6,10 +6,12 @@ from functools import partial
 from itertools import chain
 
 from asr_textprep.corpus.formats.record import Lines, Record, Source, as_id, markup
+from asr_textprep.script.words import WORD
 
 _TEXT_COLUMNS = ("sentence", "text", "transcript", "transcription")
 _ID_COLUMNS = ("id", "utt_id", "path", "file", "file_name", "audio_filepath")
 _LONGEST_FIELD_LINES = 1000
+_SPEAKER = re.compile("[!-~]+")
 
 _Row = tuple[int, list[str]]
 
@@ -124,13 +126,22 @@ def read_ljspeech(lines: Lines, source: Source) -> Iterator[Record]:
     if "|" not in first and not source.format_given:  # other tools name their CSV metadata.csv too
         yield from read_csv(lines, source)
         return
+    columns = first.split("|")
     for number, line in lines:
         fields = line.split("|")
-        if not line.strip():
+        if not line.strip() or (line is first and _place(fields, _TEXT_COLUMNS) is not None):
             yield markup(number, line)
         elif len(fields) not in (2, 3):
             raise source.refusal(
                 number, "is not id|text or id|raw|normalised, as LJSpeech is. Check --format."
+            )
+        elif len(fields) > len(columns):
+            raise source.refusal(
+                number, "has more bars than the first line. Take it out of the text."
+            )
+        elif line is first and WORD.search(fields[1]) and _SPEAKER.fullmatch(fields[-1]):
+            raise source.refusal(
+                number, f"ends with {fields[-1]}, and not with its text. Put the text last."
             )
         else:
             text, quote = fields[-1] or fields[1], partial(without_bars, number)
