@@ -148,6 +148,10 @@ def add_order(parser: ArgumentParser, default: int, what: str = "of n-grams") ->
     )
 
 
+def add_weights(parser: ArgumentParser, meaning: str) -> None:
+    parser.add_argument("--weights", metavar="W", type=float, nargs="+", help=meaning)
+
+
 def named(arguments: Namespace, *names: str) -> dict[str, Any]:
     """Options that have the same name in Python."""
     return {name: getattr(arguments, name) for name in names}

@@ -1,14 +1,14 @@
-"""The train commands."""
+"""The train commands that count. Those that train a network are in `networks`."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
+from asr_textprep.cli import networks
 from asr_textprep.cli.building import say_lexicon
 from asr_textprep.cli.messages import progress_bar, say, say_notes
 from asr_textprep.cli.options import (
     Commands,
     add_command,
-    add_device,
     add_lexicon_form,
     add_min_probability,
     add_morph_db,
@@ -16,39 +16,12 @@ from asr_textprep.cli.options import (
     add_output,
     add_scheduler,
     add_scheme,
+    add_weights,
     named,
     open_corpora,
 )
 from asr_textprep.cli.scoring import perplexity_lines
 from asr_textprep.corpus.notes import Notes
-
-
-def _diacritizer(arguments: Namespace) -> None:
-    from asr_textprep.diacritize import train_diacritizer
-
-    train_diacritizer(
-        open_corpora(arguments.files, arguments),
-        arguments.output,
-        **named(arguments, "fine_tune", "weights", "steps", "morph_db", "seed", "device", "jobs"),
-        **named(arguments, "network", "layers", "weight_noise", "corrections"),
-        report=say,
-    )
-    say(f"Wrote {arguments.output}, for 'diacritize --model'")
-
-
-def _teacher(arguments: Namespace) -> None:
-    from asr_textprep.diacritize import train_teacher
-
-    *corpora, bare = open_corpora([*arguments.files, arguments.label], arguments)
-    options = ("tokens", "source_tokens", "fine_tune", "weights", "steps", "morph_db", "encoder")
-    train_teacher(
-        corpora,
-        arguments.output,
-        label=bare,
-        **named(arguments, *options, "seed", "jobs"),
-        report=say,
-    )
-    say(f"Wrote {arguments.output}, for 'train diacritizer'")
 
 
 def _train(train: Callable[..., Notes], arguments: Namespace, *options: str, used_by: str) -> None:
@@ -166,10 +139,6 @@ def _add_ngram_options(parser: ArgumentParser, order: int, prune: int = 0) -> No
     )
 
 
-def _add_weights(parser: ArgumentParser, meaning: str) -> None:
-    parser.add_argument("--weights", metavar="W", type=float, nargs="+", help=meaning)
-
-
 def _add_language_model_options(parser: ArgumentParser) -> None:
     _add_ngram_options(parser, 4)
     parser.add_argument(
@@ -184,92 +153,13 @@ def _add_language_model_options(parser: ArgumentParser) -> None:
         help="held-out text: report the perplexity on it, and interpolate the files, which may "
         "include .arpa and .npz models, with the weights that suit it best",
     )
-    _add_weights(parser, "interpolate the files with these weights, in order")
-
-
-def _add_diacritizer_options(parser: ArgumentParser) -> None:
-    _add_weights(parser, "each file's share of the training, in order (default: its size)")
-    parser.add_argument(
-        "--steps", metavar="N", type=int, help="of 3,000 tokens each (default: four passes)"
-    )
-    parser.add_argument(
-        "--fine-tune",
-        metavar="DIR",
-        nargs="?",
-        const=True,
-        default=False,
-        help="start from the bundled model, or from this folder (default: from scratch)",
-    )
-    add_morph_db(parser, "to learn from bare text too")
-    parser.add_argument("--seed", metavar="N", type=int, default=0, help="default: 0")
-    add_device(parser)
-    paper = parser.add_argument_group("the designs of Abandah et al.")
-    paper.add_argument(
-        "--network",
-        choices=["two-level", "one-to-one", "one-to-many"],
-        default="two-level",
-        help="default: two-level, as bundled; the others read letters, in steps of 400 tokens",
-    )
-    paper.add_argument("--layers", metavar="N", type=int, default=2, help="default: 2")
-    paper.add_argument(
-        "--weight-noise",
-        metavar="S",
-        type=float,
-        default=0,
-        help="in the second half; theirs is 0.075",
-    )
-    paper.add_argument(
-        "--corrections",
-        choices=["fatha", "dictionary"],
-        nargs="*",
-        help="which to apply after their networks (default: both)",
-    )
-
-
-def _add_teacher_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--label", metavar="FILE", required=True, help="the bare text to vowelize")
-    for option, default, meaning in (
-        ("--tokens", 1_000_000, "how much of it"),
-        ("--source-tokens", 200_000, "the most to read of each vowelized file"),
-        ("--steps", 250, "of 3,000 tokens each"),
-        ("--seed", 0, "for what is drawn at random"),
-    ):
-        described = f"{meaning} (default: {default:,})"
-        parser.add_argument(option, metavar="N", type=int, default=default, help=described)
-    _add_weights(parser, "each file's share of the training, in order (default: its size)")
-    parser.add_argument("--fine-tune", metavar="DIR", help="default: the bundled model")
-    parser.add_argument(
-        "--encoder",
-        metavar="NAME",
-        default="FacebookAI/xlm-roberta-base",
-        help="a Hugging Face model, or a folder that holds one (default: %(default)s)",
-    )
-    add_morph_db(parser, "whose readings the teacher prefers")
+    add_weights(parser, "interpolate the files with these weights, in order")
 
 
 def add_commands(commands: Commands) -> None:
     train = commands.add_parser("train", help="build a model from your own text")
     models = train.add_subparsers(metavar="MODEL", required=True)
-    diacritizer = add_command(
-        models,
-        "diacritizer",
-        _diacritizer,
-        "train the BiLSTM on vowelized text; resumes if interrupted; needs the 'train' extra",
-        "train diacritizer vowelized.txt -o my-model",
-        "train diacritizer books.txt news.txt --weights 1 3 -o my-model",
-    )
-    add_output(diacritizer)
-    _add_diacritizer_options(diacritizer)
-
-    teacher = add_command(
-        models,
-        "teacher",
-        _teacher,
-        "vowelize bare text with a slow, more accurate network, to train on; needs 'teacher' extra",
-        "train teacher vowelized.txt --label bare.txt -o taught.txt",
-    )
-    add_output(teacher, "FILE", "the vowelized text")
-    _add_teacher_options(teacher)
+    networks.add_commands(models)
 
     layered = add_command(
         models,
@@ -316,5 +206,5 @@ def add_commands(commands: Commands) -> None:
     _add_language_model_options(language_model)
     _add_unit_commands(models)
 
-    for parser in (diacritizer, teacher, layered, decomposer, backmapper, language_model):
+    for parser in (layered, decomposer, backmapper, language_model):
         parser.add_argument("files", metavar="CORPUS", nargs="+", help="text files")
