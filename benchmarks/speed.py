@@ -24,9 +24,6 @@ from typing import NamedTuple
 
 from timing import PROGRAM, print_head, print_row, processor, run, write_sample
 
-from asr_textprep.decompose import Decomposer
-from asr_textprep.diacritize import Diacritizer
-from asr_textprep.normalize import Normalizer
 from asr_textprep.pronounce import Phonemizer
 
 SENTENCE = "وقال وزير النقل إن الطريق الجديد سيفتح للسيارات يوم الأحد."
@@ -104,8 +101,8 @@ def in_sentences(words: list[str]) -> list[list[str]]:
 
 def write_derived(folder: Path) -> None:
     """The text in D2, and as three transcripts of which two have a tenth of their words wrong."""
-    Normalizer().files([folder / "raw.txt"], folder / "words.txt")
-    Decomposer().files([folder / "words.txt"], folder / "d2.txt")
+    run([*PROGRAM, "normalize"], folder / "raw.txt", folder / "words.txt")
+    run([*PROGRAM, "decompose"], folder / "words.txt", folder / "d2.txt")
     words, rng = (folder / "words.txt").read_text("utf-8").split(), random.Random(0)
     for number in range(3):
         own = [rng.choice(words) if number and rng.random() < 0.1 else word for word in words]
@@ -127,12 +124,12 @@ def print_latency(text: Path) -> None:
 
 
 @cache
-def measure(command: tuple[str, ...], stdin: str, sample: str) -> tuple[float, float, float]:
-    """Seconds for one sentence, and seconds and megabytes for the sample."""
+def measure(command: tuple[str, ...], stdin: str, sample: str) -> tuple[float, float]:
+    """Seconds for one sentence, and for the sample."""
     with chdir("one"):
         cold = statistics.median(run(command, stdin).cpu_seconds for _ in range(COLD_RUNS))
     with chdir(sample):
-        return cold, *run(command, stdin)[1:]
+        return cold, run(command, stdin).cpu_seconds
 
 
 def main() -> None:
@@ -156,14 +153,14 @@ def main() -> None:
         if args.layered:
             Path(temporary, "layered").symlink_to(args.layered.resolve())
         (one / "raw.txt").write_text(SENTENCE + "\n", "utf-8")
-        Diacritizer().files([one / "raw.txt"], one / "marked.txt")
+        run([*PROGRAM, "diacritize"], one / "raw.txt", one / "marked.txt")
         write_sample(args.vowelized, args.words, many / "marked.txt")
         sizes = {many: args.words, few: args.slow_peer_words}
         words = {f.name: write_sample(args.text, size, f / "raw.txt") for f, size in sizes.items()}
         write_derived(one)
         write_derived(many)
 
-        print_head("Row", "Through", "One sentence, s", "Words per CPU-second", "MB", "Our lead")
+        print_head("Row", "Through", "One sentence, s", "Words per CPU-second", "Our lead")
         with chdir(temporary):
             for name, (arguments, call, peer, stdin) in CASES.items():
                 commands = {"command": (*PROGRAM, *arguments.split(), "-j", "1")}
@@ -172,12 +169,10 @@ def main() -> None:
                 for through, command in commands.items():
                     if command and name in rows:
                         sample = "few" if through == SLOW_PEER else "many"
-                        cold, seconds, megabytes = measure(command, stdin, sample)
+                        cold, seconds = measure(command, stdin, sample)
                         rates.append(rate := words[sample] / seconds)
                         lead = f"{rates[0] / rate:.3g} times" if through == peer else ""
-                        print_row(
-                            name, through, f"{cold:.2f}", f"{rate:,.0f}", round(megabytes), lead
-                        )
+                        print_row(name, through, f"{cold:.2f}", f"{rate:,.0f}", lead)
         if "latency" in rows:
             print_latency(many / "raw.txt")
 

@@ -151,7 +151,7 @@ def test_a_listed_word_is_fixed_everywhere_and_keeps_its_ending_free(write):
         ("عمر", "no vowel marks"),
         ("عمر\tزَيْد", "does not have the letters"),
         ("عُمَر\nعَمْر", "2: عمر is already listed"),
-        ("Google", "not vowelized Arabic"),
+        ("Google", "not in Arabic script"),
     ],
 )
 def test_a_faulty_word_list_is_refused_by_line(write, line, cause):

@@ -141,3 +141,21 @@ def test_any_timed_words_give_the_words_of_their_line_in_order(write, tmp_path, 
     ]
     starts = [float(row[2]) for row in rows]
     assert starts == sorted(starts) and all(0 <= start <= len(line.split()) for start in starts)
+
+
+def test_a_tag_beside_punctuation_stays_a_tag_in_buckwalter(write, tmp_path):
+    corpus = Corpus(write("a.txt", "<UNK>, w@@LATx qAl\n"), buckwalter=True)
+    Normalizer().files([corpus], tmp_path / "out")
+    assert lines_of(tmp_path / "out") == ["<UNK> w @@LATx qAl"]
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"a.stm": "r 1 s 3 4 { قال / @ } نعم\n"}, "a.stm:1: alternatives"),
+        ({"a.csv": "text\nنعم\n", "b.csv": "text\nلا\n"}, "one at a time"),
+    ],
+)
+def test_input_that_would_come_out_malformed_is_refused(write, tmp_path, files, cause):
+    with pytest.raises(TextprepError, match=cause):
+        Normalizer().files([write(*file) for file in files.items()], tmp_path / "out")

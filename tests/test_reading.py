@@ -65,8 +65,9 @@ def test_a_short_file_is_read_rightly_or_refused(tmp_path, encoding):
         ("il était très âgé, et il a dû partir à côté\n".encode("cp1252"), ":1: not utf-8"),
         ("привет, как твои дела сегодня\n".encode("cp1251"), ":1: not utf-8"),
         (TEXT.encode("utf-16")[:-1], "not utf-16"),
+        (gzip.compress(TEXT.encode(), mtime=0), "is compressed"),
     ],
-    ids=["damaged", "mixed", "mixed-back", "nul", "french", "russian", "cut"],
+    ids=["damaged", "mixed", "mixed-back", "nul", "french", "russian", "cut", "packed"],
 )
 def test_an_ambiguous_file_is_never_misread(tmp_path, data, cause):
     with pytest.raises(TextprepError, match=cause):

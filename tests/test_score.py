@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from asr_textprep import TextprepError
 from asr_textprep.score import rover, score_diacritics, score_oov, score_wer
-from asr_textprep.score.alignment import align
+from asr_textprep.score.alignment import Task, align
 
 
 @pytest.fixture
@@ -22,7 +22,9 @@ def wer(write):
 
 @given(*[st.lists(st.sampled_from("abc"), max_size=9)] * 2)
 def test_the_alignment_has_the_least_cost(reference, found):
-    pairs = align([(word,) for word in reference], found)
+    tasks = [Task([found], reference), Task([reference], found), Task([reference * 2] * 2, found)]
+    pairs = align(tasks)[1]
+    assert [pairs] == align(tasks[1:2]), "the rest of the batch has no say"
     assert [i for i, _ in pairs if i >= 0] == list(range(len(reference)))
     assert [j for _, j in pairs if j >= 0] == list(range(len(found)))
     cost = sum(3 if -1 in (i, j) else 4 * (reference[i] != found[j]) for i, j in pairs)
@@ -167,3 +169,13 @@ def test_rover_refuses_to_mix_formats_or_units(write):
         rover([words, write("b.ctm", "u 1 0 1 a")])
     with pytest.raises(TextprepError, match="backmap"):
         rover([words, write("b.text", "u و+ قال ل+ الولد و+ به")])
+
+
+def test_marks_are_scored_by_id(write):
+    right, found = write("a.text", "a قَالَ\nb نَعَمْ\n"), write("b.text", "b نَعَمْ\na قَالَ\n")
+    assert score_diacritics(right, found).rates["strict"].figures["wer"] == 0
+
+
+def test_buckwalter_is_not_folded_unawares(write):
+    with pytest.raises(TextprepError, match="--buckwalter"):
+        score_wer([write("a.text", "a Al>mr\n")], write("b.text", "a AlAmr\n"), normalize="mgb3")

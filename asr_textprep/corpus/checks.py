@@ -1,21 +1,35 @@
 """Checks that catch the wrong file, or the right file read in the wrong way."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from asr_textprep.corpus.formats.record import Record
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.errors import TextprepError
 from asr_textprep.script.buckwalter import looks_like_buckwalter
+from asr_textprep.script.letters import LETTERS
 from asr_textprep.script.markers import is_clitic
 from asr_textprep.script.words import WORD
 
 _LOOKS_LIKE_ID = re.compile(r"(?=[!-~]*[0-9])[!-~]{3,}(?=\s)")
+_ALTERNATIVES = re.compile(r"(?<!\S)\{ [^{}]* / [^{}]*\}")
+_CLASSIC = re.compile(f"[{LETTERS}][<>&{{}}*$|'][{LETTERS}]")
 _SAMPLE = 200
 
 
-def _is_buckwalter(records: Iterable[Record]) -> bool:
-    return looks_like_buckwalter(" ".join(record.text[:1000] for record in records))
+def is_buckwalter(records: Sequence[Record]) -> bool:
+    """Whether the first records were not read as the Buckwalter that they seem to be."""
+    text = " ".join(record.text[:1000] for record in records[:_SAMPLE])
+    return not WORD.search(text) and looks_like_buckwalter(text)
+
+
+def check_no_alternatives(corpus: Corpus, record: Record) -> None:
+    """For work that would run the words of NIST's ``{ a / b }`` together."""
+    if corpus.format in ("stm", "trn") and _ALTERNATIVES.search(corpus.spell(record.text)):
+        raise TextprepError(
+            f"{corpus.name}:{record.line}: alternatives in braces would be read as words in a row. "
+            "Keep one of them, or write a file for each version."
+        )
 
 
 def is_decomposed(lines: Iterable[str]) -> bool:
@@ -36,7 +50,11 @@ def misreadings(corpus: Corpus, first: list[Record]) -> list[str]:
             f"{corpus.name} was read as plain text, but each line seems to start with an "
             "utterance id. If so, use --format kaldi."
         )
-    if not any(WORD.search(record.text) for record in first) and _is_buckwalter(first):
+    if corpus.buckwalter in ("safe", "xml") and any(_CLASSIC.search(r.text) for r in first):
+        warnings.append(
+            f"{corpus.name} has signs of classic Buckwalter in its words. Check the variant."
+        )
+    if is_buckwalter(first):
         warnings.append(f"{corpus.name} looks like Buckwalter. If so, use --buckwalter.")
     return warnings
 
@@ -49,8 +67,13 @@ def checked_chunks(
     sample: list[Record] = []
     found = False
     for chunk in corpus.chunks():
-        for record in chunk if unique_ids else ():
-            if record.id and first_lines.setdefault(record.id, record.line) != record.line:
+        for record in chunk:
+            check_no_alternatives(corpus, record)
+            if (
+                unique_ids
+                and record.id
+                and first_lines.setdefault(record.id, record.line) != record.line
+            ):
                 raise TextprepError(
                     f"{corpus.name}:{record.line}: the id {record.id} is also on line "
                     f"{first_lines[record.id]}. Give each utterance its own id."
@@ -67,6 +90,6 @@ def checked_chunks(
         raise TextprepError(f"{corpus.name} is empty: it has no words. Give a file with text.")
     if arabic and not found:
         remedy = "Check the file and its --encoding."
-        if _is_buckwalter(sample):
+        if is_buckwalter(sample):
             remedy = "It looks like Buckwalter: use --buckwalter."
         raise TextprepError(f"{corpus.name} has no Arabic text. {remedy}")

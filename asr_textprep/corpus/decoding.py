@@ -23,7 +23,8 @@ _LEAST_CONFIDENCE = 0.1
 _UNDECODED = "[\0\udc80-\udcff]"
 # Any byte is valid Windows-1256, and there every Arabic letter of UTF-8 starts with tah or zah.
 _UTF_8_IN_WINDOWS_1256 = "(?:[\u0637\u0638][^\0-\x7f]){4}"
-_REMEDY = "Name its encoding with --encoding, such as windows-1256 or utf-16, or mend the file."
+_COMPRESSED = re.compile(rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd")
+_REMEDY = "Check --encoding (utf-8, windows-1256, utf-16-le...), or mend the file."
 
 
 def check_length(text: str, place: str) -> None:
@@ -71,6 +72,8 @@ def line_blocks(stream: Any, name: str, encoding: str) -> Iterator[list[str]]:
     rest, done, ends_in_cr, data = "", 0, None, True
     while data:
         data = stream.read1(_BLOCK)
+        if not (done or rest) and _COMPRESSED.match(data):
+            raise TextprepError(f"{name} is compressed. Unpack it, or name it .gz, .bz2 or .xz.")
         try:
             text = decoder.decode(data, final=not data)
         except UnicodeError:

@@ -25,11 +25,12 @@ DAMAGED_ARCHIVE = (EOFError, OSError, lzma.LZMAError, isal_zlib.error)
 
 def plain_name(path: Path) -> str:
     """The file's name without the suffix of its compression."""
-    return path.stem if path.suffix in COMPRESSED else path.name
+    return path.stem if path.suffix.lower() in COMPRESSED else path.name
 
 
 def with_compression(raw: IO[bytes], name: str, mode: str) -> IO[bytes]:
     """`raw`, wrapped in the compression that the file's name asks for."""
+    name = name.lower()
     if name.endswith(".gz"):  # no name or time in the header, so that reruns give the same bytes
         return cast(IO[bytes], igzip.IGzipFile("", mode, compresslevel=1, fileobj=raw, mtime=0))
     if name.endswith(".bz2"):

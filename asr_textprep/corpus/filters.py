@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count, islice, takewhile
 from typing import TypeVar
 
-from asr_textprep.corpus.checks import misreadings
+from asr_textprep.corpus.checks import check_no_alternatives, misreadings
 from asr_textprep.corpus.decoding import check_length
 from asr_textprep.corpus.files import STANDARD_STREAM, PathLike, is_among, output_file
 from asr_textprep.corpus.formats.ctm import TimedWords
@@ -70,6 +70,8 @@ def _within(lines: range | None, records: Iterable[Record]) -> Iterable[Record]:
 class Filter(ABC):
     """A stage that gives one line for each line. It can be pickled and sent to a worker."""
 
+    drops_signs = False
+
     @abstractmethod
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
         """The result for each line. What was dropped or guessed is added to `notes`."""
@@ -83,6 +85,8 @@ class Filter(ABC):
         return lambda corpus, record, result: True
 
     def _written(self, corpus: Corpus, record: Record, result: str) -> str:
+        if self.drops_signs:
+            check_no_alternatives(corpus, record)
         if isinstance(record, TimedWords):
             sources = self.sources(record.text, result)
             return record.retimed([(corpus.spell(token), rows) for token, rows in sources])
@@ -121,6 +125,10 @@ class Filter(ABC):
         is_wanted = self.select(notes, whole=not shard)
         if shard and is_among(output, [corpus.path for corpus in corpora]):
             raise TextprepError(f"{output} is an input. Give the shard a file of its own.")
+        if len(tables := [c.name for c in corpora if c.format in ("csv", "tsv")]) > 1:
+            raise TextprepError(
+                f"{' and '.join(tables[:2])} each have a header. Give one at a time."
+            )
         parts = Shard.parse(shard, corpora).lines(corpora) if shard else [None] * len(corpora)
         with output_file(output) as stream:
             for corpus, part in zip(corpora, parts, strict=True):

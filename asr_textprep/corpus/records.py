@@ -3,7 +3,6 @@
 import hashlib
 import io
 import os
-import re
 import select
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -33,7 +32,6 @@ _CHUNK_CHARACTERS = 100_000
 _BULK, _PATIENCE = 4096, 0.05
 # The text of a Kaldi data directory, and that of an LJSpeech folder.
 _IN_A_FOLDER = ("text", "metadata.csv")
-_TOKEN = re.compile(r"\S+")
 
 
 def no_progress(task: str, done: float | None) -> None:
@@ -154,12 +152,12 @@ class Corpus:
             if len(record.text) > LONGEST_TOKEN:
                 check_length(record.text, f"{self.name}:{record.line}")
             if self.buckwalter:
-                record.text = _TOKEN.sub(self._in_arabic, record.text)
+                record.text = self._in_arabic(record.text, self.buckwalter)
             yield record
 
-    def _in_arabic(self, token: re.Match[str]) -> str:
-        assert self.buckwalter
-        return token[0] if token[0] in self._tags else from_buckwalter(token[0], self.buckwalter)
+    def _in_arabic(self, text: str, variant: Variant) -> str:
+        words = [from_buckwalter(between, variant) for between in self._tags.pattern.split(text)]
+        return "".join(map(str.__add__, words, [*self._tags.pattern.findall(text), ""]))
 
     def __iter__(self) -> Iterator[Record]:
         return (record for record in self.records() if not record.is_markup)

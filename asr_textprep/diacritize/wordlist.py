@@ -78,7 +78,7 @@ class WordList:
         written, *said = (tidy_token(t) for c in columns for t in plain_characters(c).split())
         if not all(map(WORD.fullmatch, said := said or [written])):
             raise ValueError(
-                f"{' '.join(said)} is not vowelized Arabic. Put two tabs before a comment."
+                f"{' '.join(said)} is not in Arabic script. Put two tabs before a comment."
             )
         words = list(map(parse_word, said))
         if not WORD.fullmatch(written):

@@ -23,7 +23,7 @@ class Normalizer(Filter):
 
     def __init__(self, preset: Preset = "asr", *, tags: Iterable[str] = ()) -> None:
         check_choice("preset", preset, get_args(Preset))
-        self.preset = preset
+        self.preset, self.drops_signs = preset, preset != "tts"
         self.tags = checked_tags(tags)
 
     def sources(self, line: str, result: str) -> Sequence[tuple[str, range]]:

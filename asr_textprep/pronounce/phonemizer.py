@@ -68,6 +68,8 @@ class Phonemizer(Filter):
     phones of their own, `punctuation` keeps it as tokens, and `jeem` is that letter's phone.
     """
 
+    drops_signs = True
+
     def __init__(
         self,
         alphabet: Alphabet = "ascii",

@@ -13,6 +13,7 @@ from rapidfuzz.distance import Levenshtein
 
 from asr_textprep.corpus.checks import checked_chunks
 from asr_textprep.corpus.files import PathLike
+from asr_textprep.corpus.formats.record import Record
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.errors import TextprepError
 from asr_textprep.score.conventions import Convention, is_scored, wrong_letters
@@ -102,11 +103,18 @@ def _as_written(token: str) -> Word:
     )
 
 
-def _read(corpus: Corpus) -> tuple[list[list[Word]], list[str]]:
+def _paired(*files: Corpus | PathLike) -> tuple[list[Record], list[Record]]:
+    """The records of both files. Where ids match, the second's are in the order of the first's."""
+    right, found = ([r for chunk in checked_chunks(Corpus.of(f)) for r in chunk] for f in files)
+    places = {record.id: place for place, record in enumerate(right) if record.id}
+    return right, sorted(found, key=lambda record: places.get(record.id, len(right)))
+
+
+def _read(records: Sequence[Record]) -> tuple[list[list[Word]], list[str]]:
     """Each word with the alternatives after its slashes, and the numbers and signs between."""
     words: list[list[Word]] = []
     others: list[str] = []
-    for record in (record for chunk in checked_chunks(corpus) for record in chunk):
+    for record in records:
         text = unicodedata.normalize("NFC", record.text).translate(_PLAIN)
         for token, other in _TOKEN.findall(text.replace(ALEF + FATHATAN, FATHATAN + ALEF)):
             forms = [_as_written(form) for form in token.split("/") if form]
@@ -124,7 +132,7 @@ def _partners(references: Sequence[Word], found: Sequence[Word]) -> Iterator[Wor
 
 def score_diacritics(reference: Corpus | PathLike, hypothesis: Corpus | PathLike) -> DiacriticScore:
     """Compare two texts as streams of words, so that lines and punctuation need not match."""
-    (references, others), (found, _) = (_read(Corpus.of(text)) for text in (reference, hypothesis))
+    (references, others), (found, _) = map(_read, _paired(reference, hypothesis))
     firsts = [forms[0] for forms in references]
     if not any(any(word.marks) for word in firsts):
         raise TextprepError(

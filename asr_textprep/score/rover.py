@@ -18,14 +18,13 @@ DEFAULT_ALPHA, DEFAULT_NULL_CONFIDENCE = 0.7, 0.7
 # A recording is voted on in stretches, which end where all systems are silent for this long, or
 # for any time at all once a stretch has this many words.
 _SILENCE, _LONG_STRETCH = 1.0, 500
+_AT_ONCE = 1000
 
 
-def _vote(systems: Sequence[Sequence[Vote]], name: str, alpha: float, null: float) -> list[Vote]:
-    if max(map(len, systems)) > LONGEST:
-        raise TextprepError(
-            f"{name} has over {LONGEST:,} words with no pause. Cut it into utterances."
-        )
-    return combine(systems, alpha, null)
+def _votes(name: str, text: str) -> list[Vote]:
+    if len(words := text.split()) > LONGEST:
+        raise TextprepError(f"utterance {name} has over {LONGEST:,} words. Cut it into several.")
+    return list(map(Vote, words))
 
 
 def _stretches(systems: Sequence[Sequence[Vote]]) -> Iterator[list[list[Vote]]]:
@@ -72,8 +71,8 @@ def _timed(
             for own in timed
         ]
         earliest = 0.0
-        for stretch in _stretches(votes_by_system):
-            for word, confidence, start, end in _vote(stretch, recording[0], alpha, null):
+        for winners in combine(list(_stretches(votes_by_system)), alpha, null):
+            for word, confidence, start, end in winners:
                 start = earliest = max(start, earliest)  # averaging must not reorder the rows
                 fields = [
                     *recording,
@@ -105,10 +104,12 @@ def _untimed(
             notes.warnings.append(
                 f"{corpus.name} lacks {missing:,} utterances, and has no vote on them."
             )
-    for name, record in frames.items():
-        votes = [[Vote(word) for word in own[name].split()] for own in texts if name in own]
-        words = " ".join(map(attrgetter("word"), _vote(votes, f"utterance {name}", 1, 0)))
-        yield record.with_text(corpora[0].spell(words))
+    names = list(frames)
+    for batch in (names[i : i + _AT_ONCE] for i in range(0, len(names), _AT_ONCE)):
+        votes = [[_votes(name, own[name]) for own in texts if name in own] for name in batch]
+        for name, winners in zip(batch, combine(votes, 1, 0), strict=True):
+            words = " ".join(map(attrgetter("word"), winners))
+            yield frames[name].with_text(corpora[0].spell(words))
 
 
 def rover(

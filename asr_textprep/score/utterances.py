@@ -1,6 +1,5 @@
 """Transcripts as words by utterance, under a named normalisation."""
 
-import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -8,6 +7,7 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Literal, get_args
 
+from asr_textprep.corpus.checks import check_no_alternatives
 from asr_textprep.corpus.formats.ctm import Row, TimedWords
 from asr_textprep.corpus.formats.lines import Segment
 from asr_textprep.corpus.formats.record import Record
@@ -22,7 +22,6 @@ from asr_textprep.script.words import WORD
 Normalization = Literal["none", "bare", "fold", "mgb2", "mgb3"]
 # By id, or by line number in a plain file.
 Utterances = dict[str, list[str]]
-_ALTERNATIVES = re.compile(r"(?<!\S)\{ .* / .* \}")
 
 
 def word_normalizer(name: Normalization, tags: tuple[str, ...]) -> Callable[[str], list[str]]:
@@ -73,12 +72,8 @@ def by_id(corpus: Corpus, records: Iterable[Record]) -> dict[str, str]:
                 f"{corpus.name}:{record.line}: the id {record.id} is repeated. "
                 "Give each utterance its own."
             )
-        elif corpus.format != "kaldi" and _ALTERNATIVES.search(record.text):
-            raise TextprepError(
-                f"{corpus.name}:{record.line}: alternatives in braces cannot be scored. "
-                "Keep one of them, or give each version as a reference."
-            )
         elif record.id:
+            check_no_alternatives(corpus, record)
             texts[record.id] = record.text
     return texts
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from asr_textprep.score.alignment import NO_WORD, align
+from asr_textprep.score.alignment import NO_WORD, Task, align
 
 
 class Vote(NamedTuple):
@@ -17,18 +17,16 @@ class Vote(NamedTuple):
 Slot = list[Vote | None]
 
 
-def _with_system(slots: list[Slot], words: Sequence[Vote], earlier: int) -> list[Slot]:
-    """Align one more system. A word matches a slot where any earlier system has it."""
-    held = [{vote.word if vote else NO_WORD for vote in slot} for slot in slots]
-    pairs = align(held, [vote.word for vote in words])
-    return [
-        [*(slots[i] if i >= 0 else [None] * earlier), words[j] if j >= 0 else None]
-        for i, j in pairs
-    ]
+def _task(slots: list[Slot], words: Sequence[Vote]) -> Task:
+    """A word matches a slot where any earlier system has it."""
+    earlier = [[vote.word if vote else NO_WORD for vote in own] for own in zip(*slots, strict=True)]
+    return Task(earlier or [[]], [vote.word for vote in words])
 
 
 def _winner(slot: Slot, alpha: float, null_confidence: float) -> Vote | None:
     """A word scores by its share of the votes and its mean confidence. The earlier wins a tie."""
+    if slot.count(slot[0]) == len(slot):
+        return slot[0]
     ballots: dict[str, list[Vote]] = {}
     for vote in slot:
         vote = vote or Vote(NO_WORD, null_confidence)
@@ -49,8 +47,19 @@ def _winner(slot: Slot, alpha: float, null_confidence: float) -> Vote | None:
     return best if best.word else None
 
 
-def combine(systems: Sequence[Sequence[Vote]], alpha: float, null_confidence: float) -> list[Vote]:
-    slots: list[Slot] = []
-    for earlier, words in enumerate(systems):
-        slots = _with_system(slots, words, earlier)
-    return list(filter(None, (_winner(slot, alpha, null_confidence) for slot in slots)))
+def combine(
+    utterances: Sequence[Sequence[Sequence[Vote]]], alpha: float, null_confidence: float
+) -> list[list[Vote]]:
+    """The winners in each utterance, which is given as each system's words."""
+    slots: list[list[Slot]] = [[[vote] for vote in systems[0]] for systems in utterances]
+    for n in range(1, max(map(len, utterances), default=0)):
+        live = [u for u, systems in enumerate(utterances) if n < len(systems)]
+        for u, pairs in zip(
+            live, align([_task(slots[u], utterances[u][n]) for u in live]), strict=True
+        ):
+            own, words = slots[u], utterances[u][n]
+            slots[u] = [
+                [*(own[i] if i >= 0 else [None] * n), words[j] if j >= 0 else None]
+                for i, j in pairs
+            ]
+    return [[w for slot in own if (w := _winner(slot, alpha, null_confidence))] for own in slots]

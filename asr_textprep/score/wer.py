@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
+from asr_textprep.corpus.checks import is_buckwalter
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import as_corpora
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.errors import TextprepError
-from asr_textprep.score.alignment import LONGEST, NO_WORD, align
+from asr_textprep.score.alignment import LONGEST, NO_WORD, Task, align
 from asr_textprep.score.utterances import (
     Normalization,
     Utterances,
@@ -21,6 +22,7 @@ from asr_textprep.score.utterances import (
     check_same_units,
     word_normalizer,
 )
+from asr_textprep.script.letters import FOLDINGS
 
 _RESAMPLES = 2000
 
@@ -77,23 +79,26 @@ class WerScore:
     comparison: Comparison | None
 
 
-def _align(name: str, reference: Sequence[str], found: Sequence[str]) -> Alignment:
-    if max(len(reference), len(found)) > LONGEST:
-        raise TextprepError(
-            f"utterance {name} has over {LONGEST:,} words. Cut it into segments, as STM does."
+def _alignments(reference: Utterances, found: Utterances) -> dict[str, Alignment]:
+    tasks = {key: Task([words], found.get(key, [])) for key, words in reference.items()}
+    for key, task in tasks.items():
+        if task.size > LONGEST + 1:
+            raise TextprepError(
+                f"utterance {key} has over {LONGEST:,} words. Cut it into segments, as STM does."
+            )
+    return {
+        key: [(right[i] if i >= 0 else NO_WORD, own[j] if j >= 0 else NO_WORD) for i, j in pairs]
+        for (key, ((right,), own)), pairs in zip(
+            tasks.items(), align([*tasks.values()]), strict=True
         )
-    pairs = align([(word,) for word in reference], found)
-    return [
-        (reference[i] if i >= 0 else NO_WORD, found[j] if j >= 0 else NO_WORD) for i, j in pairs
-    ]
+    }
 
 
 def _count(alignment: Alignment) -> Errors:
-    words = sum(bool(right) for right, _ in alignment)
-    deletions = sum(not found for _, found in alignment)
-    wrong = sum(right != found for right, found in alignment)
-    insertions = len(alignment) - words
-    return Errors(words, wrong - deletions - insertions, deletions, insertions)
+    wrong = [pair for pair in alignment if pair[0] != pair[1]]
+    insertions, deletions = (sum(not pair[side] for pair in wrong) for side in (0, 1))
+    substitutions = len(wrong) - deletions - insertions
+    return Errors(len(alignment) - insertions, substitutions, deletions, insertions)
 
 
 def _combined(alignments: Sequence[Alignment]) -> Errors:
@@ -118,10 +123,9 @@ def _total(errors: Iterable[Errors]) -> Errors:
 
 
 def _resampled(words: Sequence[int], errors: Sequence[int]) -> NDArray[np.float64]:
-    table, rng = np.array([words, errors]), np.random.default_rng(0)
-    sums = np.array(
-        [table[:, rng.integers(len(words), size=len(words))].sum(1) for _ in range(_RESAMPLES)]
-    )
+    # Utterances with the same counts are one kind, and drawing kinds is far quicker.
+    kinds, sizes = np.unique(np.array([words, errors]).T, axis=0, return_counts=True)
+    sums = np.random.default_rng(0).multinomial(len(words), sizes / len(words), _RESAMPLES) @ kinds
     return np.asarray(100 * sums[:, 1] / np.maximum(sums[:, 0], 1))
 
 
@@ -131,7 +135,7 @@ def _interval(rates: NDArray[np.float64]) -> tuple[float, float]:
 
 
 def _against(name: str, reference: Utterances, found: Utterances) -> ReferenceScore:
-    alignments = {key: _align(key, words, found.get(key, [])) for key, words in reference.items()}
+    alignments = _alignments(reference, found)
     counts = list(map(_count, alignments.values()))
     texts = [(" ".join(words), " ".join(found.get(key, []))) for key, words in reference.items()]
     return ReferenceScore(
@@ -178,6 +182,11 @@ def _score(
         is_timed = (reference.format, hypothesis.format) == ("stm", "ctm")
         found = by_segment(records, segments) if is_timed else by_id(hypothesis, records)
         check_same_units([(reference.name, right.values()), (hypothesis.name, found.values())])
+        if normalize in FOLDINGS and is_buckwalter(segments):
+            raise TextprepError(
+                f"{reference.name} looks like Buckwalter, whose letters --normalize {normalize} "
+                "would not merge. Add --buckwalter."
+            )
         _check_ids(reference, right, hypothesis, found)
         words = {key: words_of(text) for key, text in right.items() if key in found or not present}
         if not any(words.values()):

@@ -14,7 +14,7 @@ _TO_ASCII = {
 }
 _TO_ARABIC = {variant: {v: k for k, v in table.items()} for variant, table in _TO_ASCII.items()}
 # The article, or a capital or symbol inside a word, which English seldom has.
-_TELLTALE = re.compile(r"^[wfbk]?Al\w|[a-z][AEHSDTZY}$*&]|^w?[<>][a-zA-Z]")
+_TELLTALE = re.compile(r"^[wfbk]?Al[\w<>|]|[a-z][AEHSDTZY}$*&]|^w?[<>][a-zA-Z]")
 
 
 def from_buckwalter(text: str, variant: Variant = "classic") -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 from asr_textprep.corpus.checks import checked_chunks
 from asr_textprep.corpus.files import PathLike, sha256
 from asr_textprep.corpus.filters import as_corpora
-from asr_textprep.corpus.folders import MANIFEST, model_folder, output_folder
+from asr_textprep.corpus.folders import MANIFEST, kind_of, model_folder, output_folder
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.diacritize.bilstm.runtime import DIACRITIZER, Device, check_device
 from asr_textprep.diacritize.flat.folder import FLAT, Correction
@@ -85,9 +85,10 @@ def train_diacritizer(
     check_at_least("jobs", jobs, 1)
     _check_design(network, layers, weight_noise, bool(fine_tune))
     if morph_db if is_flat else corrections is not None:
-        raise TextprepError(
-            "--morph-db is for the two-level network, and --corrections for the rest."
-        )
+        option = "--morph-db" if is_flat else "--corrections"
+        raise TextprepError(f"{option} is not for --network {network}. Leave it out.")
+    if not isinstance(fine_tune, bool) and fine_tune and kind_of(fine_tune) == FLAT.name:
+        raise TextprepError(f"{fine_tune} is not a two-level network, so it cannot be fine-tuned.")
     for correction in (corrections := get_args(Correction) if corrections is None else corrections):
         check_choice("correction", correction, get_args(Correction))
     require_extra("train", "torch", "onnx")
