@@ -93,7 +93,10 @@ class Bilstm:
         self._cache: _Cache | None = None
         self._lock = threading.Lock()
 
-    def _cached(self, tokens: Sequence[str]) -> _Cache:
+    def _cached(self, tokens: Sequence[str], is_list: bool) -> _Cache:
+        if is_list:
+            (own := _Cache(self._runtime)).add(tokens)
+            return own
         # The cache is put back only when whole, so an interrupt cannot leave it half-filled.
         cache, self._cache = self._cache, None
         if cache is None or cache.letters.count > _CACHE_LETTERS:
@@ -103,11 +106,11 @@ class Bilstm:
         return cache
 
     def _codes(
-        self, tokens: Sequence[str], line_lengths: Sequence[int], n_best: int
+        self, tokens: Sequence[str], line_lengths: Sequence[int], n_best: int, is_list: bool
     ) -> tuple[NDArray[np.uint8], list[slice], NDArray[np.float32]]:
         """By rank, each token's letter codes and then its split; their places; probabilities."""
         with self._lock:
-            cache = self._cached(tokens)
+            cache = self._cached(tokens, is_list)
             ids = np.fromiter(map(cache.ids.__getitem__, tokens), np.int64, len(tokens))
             starts, lengths, splits = cache.word_facts.array.T
             encoded = Encoded(cache.words.array, cache.letters.array, starts, lengths)
@@ -127,12 +130,15 @@ class Bilstm:
         return codes, list(map(slice, [0, *stops], stops)), probabilities
 
     def rank(self, tokens: Sequence[str], line_lengths: Sequence[int], n_best: int) -> list[Ranked]:
-        codes, spans, probabilities = self._codes(tokens, line_lengths, n_best)
+        # The words of a list seldom come again, so they are kept out of the caches.
+        is_list = len(line_lengths) > 0.9 * len(tokens)
+        decode = _decode.__wrapped__ if is_list else _decode
+        codes, spans, probabilities = self._codes(tokens, line_lengths, n_best, is_list)
         ranked: list[Ranked] = [{} for _ in tokens]
         for rank, (row, chances) in enumerate(zip(codes, probabilities, strict=True)):
             data = row.tobytes()
             listed = np.flatnonzero(chances >= (choices.NEGLIGIBLE if rank else 0))
             for i, chance in zip(listed.tolist(), chances[listed].tolist(), strict=True):
-                if reading := _decode(tokens[i], data[spans[i]]):
+                if reading := decode(tokens[i], data[spans[i]]):
                     ranked[i][reading] = ranked[i].get(reading, 0) + chance
         return ranked
