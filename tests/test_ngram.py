@@ -198,3 +198,11 @@ def test_pruning_keeps_only_repeated_ngrams():
     sentences = [["a", "b"], ["a", "b"], ["c"]]
     assert model_of(sentences, 2).counts == [6, 5]
     assert model_of(sentences, 2, prune=1).counts == [6, 3]
+
+
+@pytest.mark.parametrize(("most", "what"), [(4, "tokens"), (9, "n-grams")])
+def test_a_text_too_large_to_number_is_refused(monkeypatch, most, what):
+    monkeypatch.setattr("asr_textprep.ngram.count._MOST", most)
+    text = NumberedText([["a", "b", "c"]])
+    with pytest.raises(TextprepError, match=f"over {most} {what}"):
+        estimate(text.words, text.tokens, 3)

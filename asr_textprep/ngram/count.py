@@ -11,12 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from asr_textprep.errors import TextprepError
 from asr_textprep.ngram.text import END_ID
 
 Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 _Numbers = NDArray[np.int32]
 
 _PART_TOKENS = 1 << 18
+# Positions and n-grams are numbered in 32 bits.
+_MOST = 2_000_000_000
 
 
 class Level(NamedTuple):
@@ -69,8 +72,16 @@ def _parts(tokens: _Numbers, counts: _Numbers) -> Iterator[NDArray[np.int64]]:
     return (positions[start:end] for start, end in pairwise(bounds))
 
 
+def _check_size(size: int, what: str) -> None:
+    if size > _MOST:
+        raise TextprepError(
+            f"the text has over {_MOST:,} {what}. Train pruned parts, and interpolate them."
+        )
+
+
 def count(tokens: _Numbers, size: int, order: int, map_: Map = map) -> list[Level]:
     """The levels up to `order`, or to the length of the longest sentence."""
+    _check_size(len(tokens), "tokens")
     root, counts = np.zeros(size, np.int32), np.bincount(tokens, minlength=size).astype(np.int32)
     parts = list(_parts(tokens, counts))
     rows = (tokens.take(part[:, None] + np.arange(order), mode="clip") for part in parts)
@@ -86,6 +97,7 @@ def count(tokens: _Numbers, size: int, order: int, map_: Map = map) -> list[Leve
                 Level(own.contexts + before[n - 1], own.tokens, seconds, own.counts)
             )
             totals[n] += len(own.tokens)
+            _check_size(size + sum(totals), "n-grams")
             if n < len(starting_at):
                 starting_at[n][part] = own.numbers + before[n]
     levels = [Level(root, np.arange(size, dtype=np.int32), root, counts)]
