@@ -64,6 +64,7 @@ def diacritize(request, layered):
 
 @settings(max_examples=250)
 @example(line="للةىً")
+@example(line="BBC عمرو")
 @given(line=strategies.line)
 def test_2_diacritize_only_adds_marks_and_a_second_pass_changes_nothing(diacritize, line):
     result = diacritize(line)
@@ -206,6 +207,7 @@ def test_7_a_killed_command_leaves_the_old_output_whole(tmp_path, prepared, comm
         assert run.wait(60) != 0
         assert b"Traceback" not in run.stderr.read()
     after = snapshot(tmp_path)
-    if stop == signal.SIGKILL:  # nothing can clean up, but what remains is hidden
-        after = {name: data for name, data in after.items() if not name.startswith(".out.")}
+    # A journal stays to resume from. After SIGKILL nothing can clean up, but the rest is hidden.
+    stays = ".out." if stop == signal.SIGKILL else ".out.work/journal"
+    after = {n: data for n, data in after.items() if n != ".out.work" and not n.startswith(stays)}
     assert after == before

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from kaldi_rules import valid_arpa
 
+from asr_textprep import TextprepError
 from asr_textprep.lm import load_lm, train_lm
 from asr_textprep.ngram import (
     Lattices,

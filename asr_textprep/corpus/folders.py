@@ -110,7 +110,8 @@ def _only_writer(output: PathLike) -> Iterator[Path]:
     from filelock import FileLock, Timeout
 
     work = _work_folder(output)
-    with parents_of(work / "lock"):
+    with parents_of(work):
+        work.mkdir(exist_ok=True)
         try:
             lock = FileLock(work / "lock").acquire(blocking=False)
         except Timeout:

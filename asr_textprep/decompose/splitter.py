@@ -173,7 +173,7 @@ class Splitter:
         self,
         model: PathLike | None = None,
         morph_db: PathLike | None = None,
-        cached: int = 2 * CACHED_WORDS,
+        cached: int = 3 * CACHED_WORDS,
     ) -> None:
         self._cached = cached
         self.model = ModelHandle(_Model, DECOMPOSER, model)

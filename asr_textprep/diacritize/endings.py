@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from asr_textprep.diacritize.convention import VOWEL_LETTERS, is_complete, stays_bare
+from asr_textprep.diacritize.convention import VOWEL_LETTERS, Place, is_complete, places, stays_bare
 from asr_textprep.script.letters import FATHA, FATHATAN, SHADDA, SUKUN, TANWEEN, WAW
 from asr_textprep.script.words import Word
 
@@ -19,7 +19,10 @@ def lacks_only_ending(word: Word) -> bool:
     """Whether `word` is as `without_ending` leaves it."""
     last = len(word.letters) - 1
     at = last - (last > 0 and word.letters[last] in VOWEL_LETTERS)
-    filled = (*word.marks[:at], word.marks[at] + FATHA, *word.marks[at + 1 :])
+    ending = FATHA
+    if places(word.letters)[last - 1] & Place.BEFORE_SILENT_WAW and not word.marks[last - 1]:
+        at, ending = last - 1, FATHATAN
+    filled = (*word.marks[:at], word.marks[at] + ending, *word.marks[at + 1 :])
     return at > 0 and is_complete(Word(word.letters, filled))
 
 

@@ -84,12 +84,12 @@ def _with_alone(plan: Plan, headwords: Sequence[_Headword]) -> list[list[Uses | 
     """Each headword's uses under each scheme, once the spellings have been read."""
     spellings = [*{own[1]: None for _, row in headwords for own in row if own and own[1]}]
     ranked = plan.reader.rank(spellings, _READINGS_ALONE)
-    alone = {s: uses_alone(own) for s, (own,) in zip(spellings, ranked, strict=True)} | {"": {}}
+    alone = {s: uses_alone(own) for s, (own,) in zip(spellings, ranked, strict=True)}
 
     def pooled(uses: Uses, more: Uses) -> Uses:
         return uses | {use: n + uses.get(use, 0) for use, n in more.items()} if uses else more
 
-    return [[own and pooled(own[0], alone[own[1]]) for own in row] for _, row in headwords]
+    return [[own and pooled(own[0], alone.get(own[1], {})) for own in row] for _, row in headwords]
 
 
 def _entries(plan: Plan, headwords: Sequence[_Headword]) -> list[str]:

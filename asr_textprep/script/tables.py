@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-# The most words that any cache holds. They cover nine in ten running words, and a hundred
-# thousand words of text nearly fill them, so memory stays level from there on.
-CACHED_WORDS = 50_000
+# The most words that any cache holds. They cover most running words, and a hundred thousand
+# words of text nearly fill them, so memory stays level from there on.
+CACHED_WORDS = 32_000
 
 
 def read_table(module_file: str, name: str) -> list[list[str]]:

@@ -11,7 +11,7 @@ from asr_textprep.script.words import WORD
 _TEXT_COLUMNS = ("sentence", "text", "transcript", "transcription")
 _ID_COLUMNS = ("id", "utt_id", "path", "file", "file_name", "audio_filepath")
 _LONGEST_FIELD_LINES = 1000
-_SPEAKER = re.compile("[!-~]+")
+_SPEAKER = re.compile("[A-Za-z0-9_-]+")
 
 _Row = tuple[int, list[str]]
 

@@ -21,7 +21,7 @@ from asr_textprep.script.tables import CACHED_WORDS
 from asr_textprep.script.words import CLUSTER, WORD, Word, parse_word
 
 # Past this many letters of distinct words, the cache starts afresh.
-_CACHE_LETTERS = 7 * CACHED_WORDS
+_CACHE_LETTERS = 11 * CACHED_WORDS
 
 
 class _Cache:
