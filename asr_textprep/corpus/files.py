@@ -20,7 +20,7 @@ PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 COMPRESSED = (".gz", ".bz2", ".xz")
 _DESCRIPTOR_FOLDERS = ("/dev", "/dev/fd", "/proc/self/fd")
-DAMAGED_ARCHIVE: tuple[type[Exception], ...] = (EOFError, OSError, lzma.LZMAError, isal_zlib.error)
+DAMAGED_ARCHIVE = (EOFError, OSError, lzma.LZMAError, isal_zlib.error)
 
 
 def plain_name(path: Path) -> str:
