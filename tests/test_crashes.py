@@ -99,11 +99,15 @@ def test_a_full_disk_is_named_and_leaves_the_old_output(prepared, write, tmp_pat
 def test_a_dead_worker_is_named_and_leaves_the_old_output(long_text, write, tmp_path):
     def workers():
         children = Path(f"/proc/{run.pid}/task/{run.pid}/children").read_text().split()
-        return [p for p in children if b"spawn_main" in Path(f"/proc/{p}/cmdline").read_bytes()]
+        found = [p for p in children if b"spawn_main" in Path(f"/proc/{p}/cmdline").read_bytes()]
+        return found if len(found) == 2 else None
 
     output = write("out", "old")
     command = [*PROGRAM, "diacritize", long_text, "--jobs", "2", "-o", output]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
         os.kill(int(wait_for(workers, run)[0]), signal.SIGKILL)
-        assert "error: a worker process died" in run.stderr.read()
+        try:
+            assert "error: a worker process died" in run.communicate(timeout=60)[1]
+        finally:
+            run.kill()
     assert (run.returncode, output.read_text()) == (1, "old")

@@ -77,12 +77,16 @@ def _call(function: bytes, argument: bytes) -> Any:
 @contextmanager
 def _processes(jobs: int) -> Iterator[_Pool]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-    from multiprocessing import get_context
+    from multiprocessing import active_children, get_context
 
+    others = set(active_children())
     pool = ProcessPoolExecutor(jobs, get_context("spawn"), _start_worker, (gc.get_threshold(),))
     try:
         yield _Pool(pool.submit, jobs)
     except BrokenProcessPool:
+        # The pool misses a worker that started as another died, and would wait for it for ever.
+        for worker in set(active_children()) - others:
+            worker.kill()
         raise TextprepError(
             "a worker process died, perhaps for lack of memory. Try again with fewer --jobs."
         ) from None
