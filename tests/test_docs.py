@@ -53,4 +53,4 @@ def test_links_lead_somewhere(page):
         path = page.parent / target
         assert path.exists(), target
         if anchor:
-            assert f"# {anchor.replace('-', ' ')}\n" in path.read_text("utf-8").lower()
+            assert f"#-{anchor}\n" in path.read_text("utf-8").lower().replace(" ", "-")
