@@ -1,6 +1,6 @@
 """A text as numbered forms. A form is a word together with its morphemes under some schemes."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from asr_textprep.decompose.schemes import Scheme, decomposed
 from asr_textprep.decompose.transcripts import Utterance
 from asr_textprep.decompose.vocabulary import Parse
 from asr_textprep.ngram.ragged import ranges
-from asr_textprep.ngram.text import SPECIAL_WORDS, NumberedText
+from asr_textprep.ngram.text import SPECIAL_WORDS, NumberedText, Numbering
 from asr_textprep.script.tables import CACHED_WORDS
 
 _BETWEEN = "\t"
@@ -31,8 +31,7 @@ def _form(word: str, parse: Parse | None, schemes: tuple[Scheme, ...]) -> str:
 
 
 def as_forms(utterances: Iterable[Utterance], schemes: tuple[Scheme, ...]) -> Forms:
-    places = defaultdict[tuple[str, Parse | None], int]()
-    places.default_factory = places.__len__
+    places = Numbering[tuple[str, Parse | None]]()
     lines = [
         list(map(places.__getitem__, zip(line.words, line.parses, strict=True)))
         for line in utterances
@@ -70,7 +69,7 @@ class FormText:
         return counts
 
     def tokens(
-        self, scheme: Scheme | None, split: Callable[[str], list[str]] = str.split
+        self, scheme: Scheme | None, split: Callable[[str], list[str]]
     ) -> tuple[list[str], NDArray[np.int32]]:
         """The vocabulary and the tokens, as a `NumberedText` of the scheme's text would hold."""
         vocabulary = NumberedText()

@@ -80,6 +80,13 @@ class Plan(NamedTuple):
         return Counted(forms, lines, count_uses(utterances, self.schemes) if has_readings else [])
 
 
+def _added(uses: Uses, more: Uses) -> Uses:
+    """`uses` itself, with the counts of `more` added."""
+    for use, count in more.items():
+        uses[use] = uses.get(use, 0) + count
+    return uses
+
+
 def _with_alone(plan: Plan, headwords: Sequence[_Headword]) -> list[list[Uses | None]]:
     """Each headword's uses under each scheme, once the spellings have been read."""
     spellings = [*{own[1]: None for _, row in headwords for own in row if own and own[1]}]
@@ -87,7 +94,7 @@ def _with_alone(plan: Plan, headwords: Sequence[_Headword]) -> list[list[Uses | 
     alone = {s: uses_alone(own) for s, (own,) in zip(spellings, ranked, strict=True)}
 
     def pooled(uses: Uses, more: Uses) -> Uses:
-        return uses | {use: n + uses.get(use, 0) for use, n in more.items()} if uses else more
+        return _added(dict(uses), more) if uses else more
 
     return [[own and pooled(own[0], alone.get(own[1], {})) for own in row] for _, row in headwords]
 
@@ -146,8 +153,7 @@ class Collector:
             self._read_up_to = self.text.numbered.length
             for headword, uses in new.items():
                 if (earlier := known.setdefault(headword, uses)) is not uses:
-                    for use, count in uses.items():
-                        earlier[use] = earlier.get(use, 0) + count
+                    _added(earlier, uses)
 
     def _spellings(self, scheme: Scheme | None) -> dict[str, str]:
         """Each headword, and the spelling in which it is read if it stands alone."""

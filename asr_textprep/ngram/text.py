@@ -3,6 +3,8 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import count
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +14,21 @@ UNKNOWN_ID, START_ID, END_ID = range(3)
 SPECIAL_WORDS = ("<UNK>", "<s>", "</s>")
 UNKNOWN = SPECIAL_WORDS[UNKNOWN_ID]
 
+Key = TypeVar("Key")
+
+
+class Numbering(defaultdict[Key, int]):
+    """Gives the next number to each new key that is looked up, after those of `first`."""
+
+    def __init__(self, first: Iterable[Key] = ()) -> None:
+        super().__init__(self.__len__, zip(first, count()))
+
 
 class NumberedText:
     """Numbers each new word as it comes, and keeps the sentences with their boundaries."""
 
     def __init__(self, sentences: Iterable[Iterable[str]] = ()) -> None:
-        self._ids = defaultdict[str, int](None, {word: i for i, word in enumerate(SPECIAL_WORDS)})
-        self._ids.default_factory = self._ids.__len__
+        self._ids = Numbering(SPECIAL_WORDS)
         self._tokens = array("i")
         self.sentences = 0
         self.extend(sentences)

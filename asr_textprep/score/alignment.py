@@ -4,12 +4,13 @@ Libraries offer its costs, but none breaks ties as sclite does, which moves a WE
 and none aligns to slots that hold several words.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from asr_textprep.ngram.text import Numbering
 
 # Time and memory grow with the product of the two lengths.
 LONGEST = 5000
@@ -34,8 +35,7 @@ class Task(NamedTuple):
 
 def _numbered(tasks: Sequence[Task]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """Slots as [task, sequence, place] and words as [task, place]. `NO_WORD` is 0."""
-    ids = defaultdict[str, int](None, {NO_WORD: 0})
-    ids.default_factory = ids.__len__
+    ids = Numbering([NO_WORD])
     size, depth = max(task.size for task in tasks), max(len(task.earlier) for task in tasks)
     slots = np.full((len(tasks), depth, size), -1, np.int32)
     words = np.full((len(tasks), size), -2, np.int32)
