@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from unicodedata import normalize
 
 from asr_textprep.corpus.formats.record import Record
 from asr_textprep.corpus.records import Corpus
@@ -84,7 +85,7 @@ def checked_chunks(
                 "words, as 'backmap' writes it."
             )
         sample = sample or [record for record in chunk if record.text.strip()][:_SAMPLE]
-        found = found or any(WORD.search(record.text) for record in chunk)
+        found = found or any(WORD.search(normalize("NFKC", record.text)) for record in chunk)
         yield chunk
     if not sample:
         raise TextprepError(f"{corpus.name} is empty: it has no words. Give a file with text.")

@@ -19,6 +19,7 @@ from asr_textprep.errors import TextprepError
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 COMPRESSED = (".gz", ".bz2", ".xz")
+_OTHER_ARCHIVES = (".zst", ".zip", ".7z", ".lz4", ".lzma", ".br", ".rar", ".tgz")
 _DESCRIPTOR_FOLDERS = ("/dev", "/dev/fd", "/proc/self/fd")
 DAMAGED_ARCHIVE = (EOFError, OSError, lzma.LZMAError, isal_zlib.error)
 
@@ -64,6 +65,8 @@ def output_file(output: PathLike) -> Iterator[IO[bytes]]:
     path = Path(output)
     if path.is_dir():
         raise TextprepError(f"{output} is a folder. Give the name of a file to write.")
+    if path.suffix.lower() in _OTHER_ARCHIVES:
+        raise TextprepError(f"{output}: that compression is not written. Use .gz, .bz2 or .xz.")
     # A pipe or a device cannot be replaced, and /dev/fd/3 may stand for a log being added to.
     if path.exists() and (not path.is_file() or str(path.parent) in _DESCRIPTOR_FOLDERS):
         with path.open("ab") as raw:

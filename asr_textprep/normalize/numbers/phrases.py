@@ -146,7 +146,7 @@ def _time(number: Written) -> Said | None:
             ), 0
         if _near(number, "duration", 2) and len(parts) <= 3 and all(len(p) <= 2 for p in parts):
             return calendar.duration(parts, number.case), 0
-        if _near(number, "match", 2):
+        if _near(number, "match", 2) or (_near(number, "scripture", 2) and not has_period):
             return None
     is_clock = after_hour or has_period or (set(number.separators) == {":"})
     if not is_clock or not all(part.isdigit() and len(part) <= 2 for part in parts):
