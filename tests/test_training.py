@@ -17,6 +17,7 @@ from asr_textprep.diacritize.bilstm.training import loop, text
 from asr_textprep.diacritize.bilstm.training.export import export
 from asr_textprep.diacritize.bilstm.training.labels import Labeller
 from asr_textprep.diacritize.bilstm.training.network import Network, Shape
+from asr_textprep.diacritize.bilstm.training.teacher import as_name
 from asr_textprep.diacritize.convention import LABELS, without_helping_vowels
 from asr_textprep.diacritize.reader import Reader
 from asr_textprep.prepare import prepare
@@ -74,6 +75,13 @@ def test_word_counts_split_names_that_the_analyser_lacks(database):
     label = Labeller(Analyser(database), Counter({"جورج": 90, "وجورج": 5, "ويلز": 40}))
     assert label(parse_word("وجورج")).bits[0, 1] == 1 << SPLITS.index(Split(True, False, 0))
     assert label(parse_word("ويلز")).bits[0, 1] == 1
+
+
+def test_the_teacher_leaves_a_foreign_name_without_an_ending(database):
+    label = Labeller(Analyser(database), Counter({"جاكسون": 9, "إقصائه": 9, "الكويت": 9}))
+    for given, written in (("جَاكْسُونُ", "جَاكْسُونْ"), ("إِقْصَائِهِ", None), ("الْكُوَيْتِ", None)):
+        target = label(parse_word(strip_marks(given)))
+        assert as_name(parse_word(given), target) == parse_word(written or given)
 
 
 def test_the_exported_graphs_compute_what_torch_does(tmp_path):
