@@ -3,16 +3,21 @@ import lzma
 import os
 import pty
 import subprocess
+from dataclasses import asdict
 
 import pytest
 from conftest import EXAMPLE, PROGRAM, lines_of
 from kaldi_rules import valid_arpa, valid_lexicon
 
+from asr_textprep.cli import _parser
+from asr_textprep.diacritize import train_phrases
+from asr_textprep.lexicon.entries import Limits
+
 COMMANDS = [
     *("prepare", "lexicon", "normalize", "diacritize", "phonemize", "decompose", "backmap"),
     *("train diacritizer", "train backmapper", "train lm", "train layered", "train teacher"),
     *("train decomposer", "score wer", "score oov", "score lm", "score diacritics", "rover"),
-    *("train subwords", "train pronunciations"),
+    *("train subwords", "train pronunciations", "train phrases"),
 ]
 
 
@@ -114,3 +119,21 @@ def test_progress_is_shown_on_a_terminal(tmp_path):
         while b"Wrote" not in shown and b"rror" not in shown:
             shown += os.read(screen, 10_000)
     assert b"100%" in shown
+
+
+def test_an_archive_that_is_not_written_is_refused(cli, tmp_path):
+    result = cli("normalize", "-o", "out.zst", stdin="كتاب")
+    assert result.returncode and "Use .gz" in result.stderr
+    assert not (tmp_path / "out.zst").exists()
+
+
+def test_a_ligature_alone_is_arabic_text(cli, write, tmp_path):
+    assert not cli("lexicon", write("text.txt", "ﷺ"), "-o", "dict").returncode
+    assert "وسلم" in (tmp_path / "dict" / "lexicon.txt").read_text("utf-8")
+
+
+def test_defaults_that_the_parser_repeats_to_start_quickly_are_those_of_python():
+    lexicon = _parser().parse_args(["lexicon", "text", "-o", "out"])
+    assert asdict(Limits()).items() <= vars(lexicon).items()
+    phrases = _parser().parse_args(["train", "phrases", "text", "-o", "out"])
+    assert phrases.entries == train_phrases.__kwdefaults__["entries"]

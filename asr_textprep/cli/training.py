@@ -39,6 +39,12 @@ def _layered(arguments: Namespace) -> None:
     _train(train_layered, arguments, "order", "morph_db", used_by=used_by)
 
 
+def _phrases(arguments: Namespace) -> None:
+    from asr_textprep.diacritize import train_phrases
+
+    _train(train_phrases, arguments, "model", "entries", "jobs", used_by="diacritize --model")
+
+
 def _decomposer(arguments: Namespace) -> None:
     from asr_textprep.decompose import train_decomposer
 
@@ -161,6 +167,25 @@ def add_commands(commands: Commands) -> None:
     models = train.add_subparsers(metavar="MODEL", required=True)
     networks.add_commands(models)
 
+    phrases = add_command(
+        models,
+        "phrases",
+        _phrases,
+        "teach a BiLSTM model the phrases of fully vowelized text; quick, and needs no torch",
+        "train phrases vowelized.txt -o my-model",
+    )
+    add_output(phrases)
+    phrases.add_argument(
+        "--model", metavar="DIR", help="the one to copy (default: the bundled one)"
+    )
+    phrases.add_argument(
+        "--entries",
+        metavar="N",
+        type=int,
+        default=6_000_000,
+        help="the most to add to its table, at two bytes each (default: 6,000,000)",
+    )
+
     layered = add_command(
         models,
         "layered",
@@ -206,5 +231,5 @@ def add_commands(commands: Commands) -> None:
     _add_language_model_options(language_model)
     _add_unit_commands(models)
 
-    for parser in (layered, decomposer, backmapper, language_model):
+    for parser in (phrases, layered, decomposer, backmapper, language_model):
         parser.add_argument("files", metavar="CORPUS", nargs="+", help="text files")

@@ -2,7 +2,15 @@
 
 from asr_textprep.diacritize.bilstm.teach import train_teacher
 from asr_textprep.diacritize.bilstm.train import train_diacritizer
+from asr_textprep.diacritize.bilstm.train_phrases import train_phrases
 from asr_textprep.diacritize.diacritizer import Diacritizer, WordReadings
 from asr_textprep.diacritize.layered.train import train_layered
 
-__all__ = ["Diacritizer", "WordReadings", "train_diacritizer", "train_layered", "train_teacher"]
+__all__ = [
+    "Diacritizer",
+    "WordReadings",
+    "train_diacritizer",
+    "train_layered",
+    "train_phrases",
+    "train_teacher",
+]

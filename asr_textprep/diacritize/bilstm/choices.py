@@ -1,7 +1,9 @@
 """From the network's scores to spellings, labels and splits, among those that Arabic allows."""
 
+from collections.abc import Callable
 from functools import cache
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,7 +44,9 @@ from asr_textprep.script.spelling import spellings
 
 # A reading that is less likely than this is not worth listing.
 NEGLIGIBLE = 0.01
-_SURE = 0.999
+# Log probabilities. Below the first, the phrase table can overrule a reading. Below the second,
+# other readings are worth listing.
+DOUBT, _SURE = -0.01, -0.001
 _BEAM = 8
 # The network is too sure of itself on new text. This was fitted on the WikiNews dev set.
 _TEMPERATURE = 1.8
@@ -187,25 +191,50 @@ def best_labels(
     return chosen.T, totals[order.argsort()].T
 
 
+class Beams(NamedTuple):
+    """The likeliest readings of the `words` that are in doubt, as `best_labels` gives them."""
+
+    words: NDArray[np.int64]
+    lengths: NDArray[np.int64]
+    labels: NDArray[np.int64]
+    log_probs: NDArray[np.float32]
+
+
+def search(
+    scores: NDArray[np.float32],
+    penalties: NDArray[np.float32],
+    lengths: NDArray[np.int64],
+    n_best: int = 1,
+) -> tuple[NDArray[np.int64], NDArray[np.float32], Beams]:
+    """The greedy labels, each word's log probability, and more readings where that is low."""
+    starts = lengths.cumsum() - lengths
+    (labels,), (log_probs,) = best_labels(scores, penalties, starts, lengths, 1)
+    words = np.flatnonzero(log_probs < (DOUBT if n_best == 1 else _SURE))
+    found = best_labels(scores, penalties, starts[words], lengths[words], max(n_best, _BEAM))
+    return labels, log_probs, Beams(words, lengths[words], *found)
+
+
 def choose_letters(
-    scores: NDArray[np.float32], facts: NDArray[np.uint8], lengths: NDArray[np.int64], n_best: int
+    scores: NDArray[np.float32],
+    facts: NDArray[np.uint8],
+    lengths: NDArray[np.int64],
+    n_best: int,
+    bonuses: Callable[[Beams], NDArray[np.float32]],
 ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
     """Each word's `n_best` readings: codes for `decode_letter`, and probabilities, by rank.
 
     The probabilities are calibrated only if `n_best` is above 1.
     """
     penalties, spelling = label_penalties(scores, facts)
-    starts = lengths.cumsum() - lengths
-    first, first_log_probs = best_labels(scores, penalties, starts, lengths, 1)
-    labels = first.repeat(n_best, 0)
+    first, first_log_probs, beams = search(scores, penalties, lengths, n_best)
+    labels = np.tile(first, (n_best, 1))
     probabilities = np.zeros((n_best, len(lengths)), np.float32)
-    probabilities[0] = np.exp(first_log_probs[0])
-    # A reading with half of the probability is the best one, so most words need no beam.
-    doubtful = np.flatnonzero(probabilities[0] < (0.5 if n_best == 1 else _SURE))
-    starts, lengths = starts[doubtful], lengths[doubtful]
-    found, log_probs = best_labels(scores, penalties, starts, lengths, max(n_best, _BEAM))
-    labels[:, ranges(starts, lengths)] = found[:n_best]
-    probabilities[:, doubtful] = np.exp(_log_softmax(log_probs.T / _TEMPERATURE).T[:n_best])
+    probabilities[0] = np.exp(first_log_probs)
+    log_probs = _log_softmax((beams.log_probs + bonuses(beams)).T / _TEMPERATURE).T
+    order = (-log_probs).argsort(0, "stable")[:n_best]
+    letters = ranges(lengths.cumsum()[beams.words] - beams.lengths, beams.lengths)
+    labels[:, letters] = np.take_along_axis(beams.labels, order.repeat(beams.lengths, 1), 0)
+    probabilities[:, beams.words] = np.exp(np.take_along_axis(log_probs, order, 0))
     return spelling[np.arange(len(scores)), labels] * len(LABELS) + labels, probabilities
 
 

@@ -1,39 +1,44 @@
 """Tokens to readings with the network. Each distinct token's letters are encoded once."""
 
 import threading
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from asr_textprep.diacritize.bilstm import choices
+from asr_textprep.diacritize.bilstm.phrases import (
+    Hashes,
+    PhraseTable,
+    Rivals,
+    phrase_hashes,
+    word_hashes,
+)
 from asr_textprep.diacritize.bilstm.runtime import Encoded, Runtime
 from asr_textprep.diacritize.bilstm.symbols import HINT_IDS, symbol_ids
 from asr_textprep.diacritize.convention import VOWEL_LETTERS, is_complete, places, with_sukuns
 from asr_textprep.diacritize.readings import Ranked, Reading
 from asr_textprep.diacritize.tokens import as_word
-from asr_textprep.ngram.ragged import Rows, ranges
+from asr_textprep.ngram.ragged import Rows
 from asr_textprep.script.clitics import SPLITS
 from asr_textprep.script.letters import ALEF, strip_marks
 from asr_textprep.script.tables import CACHED_WORDS
 from asr_textprep.script.words import CLUSTER, WORD, Word, parse_word
 
-# Past this many letters of distinct words, the cache starts afresh.
-_CACHE_LETTERS = 11 * CACHED_WORDS
-
 
 class _Cache:
     """Every distinct token so far: its features, and the facts that limit its readings."""
 
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, letters: int = 0) -> None:
         self._runtime = runtime
         self.ids: dict[str, int] = {}
         self.words = Rows(runtime.word_width, np.uint8)
-        self.letters = Rows(runtime.letter_width, np.uint8, 2 * _CACHE_LETTERS)
+        self.letters = Rows(runtime.letter_width, np.uint8, 2 * letters)
         self.letter_facts = Rows(3, np.uint8)  # symbol, hint, place
-        self.word_facts = Rows(3, np.int64)  # first letter, length, possible splits
+        self.word_facts = Rows(4, np.int64)  # first letter, length, possible splits, hash
 
     def add(self, tokens: Sequence[str]) -> None:
         new = {token: as_word(token) for token in dict.fromkeys(tokens) if token not in self.ids}
@@ -45,13 +50,26 @@ class _Cache:
         lengths = np.array([len(word.letters) for word in words])
         starts = self.letters.count + lengths.cumsum() - lengths
         splits = [choices.split_bits(word.letters) for word in words]
-        facts = [*zip(*forms, strict=True), [places(word.letters) for word in words]]
+        columns = [*zip(*forms, strict=True), [places(word.letters) for word in words]]
+        facts = np.stack([np.frombuffer(b"".join(column), np.uint8) for column in columns], 1)
+        hashes = word_hashes(facts[:, 0], lengths).view(np.int64)
         self.ids.update((token, i) for i, token in enumerate(ordered, self.words.count))
-        self.word_facts.extend(np.stack([starts, lengths, splits], 1))
-        self.letter_facts.extend(np.stack([np.frombuffer(b"".join(f), np.uint8) for f in facts], 1))
+        self.word_facts.extend(np.stack([starts, lengths, splits, hashes], 1))
+        self.letter_facts.extend(facts)
         for word_features, letter_features in self._runtime.encode(forms):
             self.words.extend(word_features)
             self.letters.extend(letter_features)
+
+
+class _Scored(NamedTuple):
+    """Some running tokens with a row each, and their letters' facts and scores."""
+
+    tokens: NDArray[np.int64]
+    lengths: NDArray[np.int64]
+    splits: NDArray[np.int64]
+    phrases: Hashes
+    facts: NDArray[np.uint8]
+    scores: NDArray[np.float32]
 
 
 def _plain_alefs(token: str, typed: Word) -> list[int]:
@@ -88,8 +106,13 @@ def _decode(token: str, codes: bytes) -> Reading | None:
 class Bilstm:
     """The `Engine` for a folder from `train_diacritizer`."""
 
-    def __init__(self, folder: Path, torch_device: str | None = None) -> None:
+    def __init__(
+        self, folder: Path, torch_device: str | None = None, cached_words: int = CACHED_WORDS
+    ) -> None:
         self._runtime = Runtime(folder, torch_device)
+        self.phrases = PhraseTable.read(folder)
+        # Past this many letters of distinct words, the cache starts afresh.
+        self._cache_letters = 11 * cached_words
         self._cache: _Cache | None = None
         self._lock = threading.Lock()
 
@@ -99,35 +122,54 @@ class Bilstm:
             return own
         # The cache is put back only when whole, so an interrupt cannot leave it half-filled.
         cache, self._cache = self._cache, None
-        if cache is None or cache.letters.count > _CACHE_LETTERS:
-            cache = _Cache(self._runtime)
+        if cache is None or cache.letters.count > self._cache_letters:
+            cache = _Cache(self._runtime, self._cache_letters)
         cache.add(tokens)
         self._cache = cache
         return cache
+
+    def _scored(
+        self, tokens: Sequence[str], line_lengths: Sequence[int], is_list: bool
+    ) -> Iterator[_Scored]:
+        with self._lock:
+            cache = self._cached(tokens, is_list)
+            ids = np.fromiter(map(cache.ids.__getitem__, tokens), np.int64, len(tokens))
+            starts, lengths, splits, hashes = cache.word_facts.array.T
+            encoded = Encoded(cache.words.array, cache.letters.array, starts, lengths)
+            letter_facts = cache.letter_facts.array
+        phrases = phrase_hashes(hashes[ids].view(np.uint64), line_lengths)
+        for running, letter_rows, scores in self._runtime.score(encoded, ids, line_lengths):
+            own, facts = ids[running], letter_facts[letter_rows]
+            yield _Scored(running, lengths[own], splits[own], phrases[running], facts, scores)
 
     def _codes(
         self, tokens: Sequence[str], line_lengths: Sequence[int], n_best: int, is_list: bool
     ) -> tuple[NDArray[np.uint8], list[slice], NDArray[np.float32]]:
         """By rank, each token's letter codes and then its split; their places; probabilities."""
-        with self._lock:
-            cache = self._cached(tokens, is_list)
-            ids = np.fromiter(map(cache.ids.__getitem__, tokens), np.int64, len(tokens))
-            starts, lengths, splits = cache.word_facts.array.T
-            encoded = Encoded(cache.words.array, cache.letters.array, starts, lengths)
-            letter_facts = cache.letter_facts.array
-        sizes = lengths[ids]
-        ends = (sizes + 1).cumsum()
-        codes = np.empty((n_best, ends[-1]), np.uint8)
+        parts, used = [], 0
+        places = np.empty((2, len(tokens)), np.int64)
         probabilities = np.empty((n_best, len(tokens)), np.float32)
-        for running, letter_rows, scores in self._runtime.score(encoded, ids, line_lengths):
-            size, split_at = sizes[running], ends[running] - 1
-            codes[:, ranges(split_at - size, size)], probabilities[:, running] = (
-                choices.choose_letters(scores, letter_facts[letter_rows], size, n_best)
+        for batch in self._scored(tokens, line_lengths, is_list):
+            bonuses, ends = partial(self.phrases.bonuses, batch.phrases), batch.lengths.cumsum()
+            codes, probabilities[:, batch.tokens] = choices.choose_letters(
+                batch.scores, batch.facts, batch.lengths, n_best, bonuses
             )
-            first_letters = scores[size.cumsum() - size]
-            codes[:, split_at] = choices.choose_splits(first_letters, splits[ids[running]])
-        stops = ends.tolist()
-        return codes, list(map(slice, [0, *stops], stops)), probabilities
+            splits = choices.choose_splits(batch.scores[ends - batch.lengths], batch.splits)
+            parts.append(np.insert(codes.astype(np.uint8), ends, splits, 1))
+            stops = used + (batch.lengths + 1).cumsum()
+            places[:, batch.tokens], used = (stops - batch.lengths - 1, stops), stops[-1]
+        return np.concatenate(parts, 1), list(map(slice, *places.tolist())), probabilities
+
+    def rivals(
+        self, tokens: Sequence[str], line_lengths: Sequence[int]
+    ) -> Iterator[tuple[NDArray[np.int64], Rivals, NDArray[np.float32]]]:
+        """What a phrase table learns from: each rival's place in `tokens`, and its score so far."""
+        for batch in self._scored(tokens, line_lengths, False):
+            penalties, _ = choices.label_penalties(batch.scores, batch.facts)
+            *_, beams = choices.search(batch.scores, penalties, batch.lengths)
+            rivals = Rivals.of(batch.phrases, beams)
+            scores = beams.log_probs[rivals.ranks, rivals.words] + self.phrases.sums(rivals.keys)
+            yield batch.tokens[beams.words[rivals.words]], rivals, scores
 
     def rank(self, tokens: Sequence[str], line_lengths: Sequence[int], n_best: int) -> list[Ranked]:
         # The words of a list seldom come again, so they are kept out of the caches.

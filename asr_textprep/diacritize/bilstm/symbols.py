@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asr_textprep.diacritize.convention import HINTS, LABELS
-from asr_textprep.diacritize.tokens import STAND_INS
+from asr_textprep.diacritize.tokens import OTHER, STAND_INS
 from asr_textprep.script.clitics import SPLITS
 from asr_textprep.script.letters import ALEFS, ARABIC_LETTERS, LOAN_LETTERS, SHORT_VOWELS, TANWEEN
 from asr_textprep.script.spelling import SKELETON
 
 # Id 0 is the edge of a word.
 SYMBOLS = " " + ARABIC_LETTERS + STAND_INS
+FIRST_PUNCTUATION = SYMBOLS.index(OTHER)
 _SYMBOL_IDS = {ord(symbol): i for i, symbol in enumerate(SYMBOLS)}
 _SYMBOL_IDS |= {ord(loan): SYMBOLS.index(base) for loan, base in LOAN_LETTERS.items()}
 HINT_IDS = {hint: i for i, hint in enumerate(HINTS)}
@@ -42,7 +43,7 @@ SPLIT_SCORES = slice(SPELLING_SCORES.stop, SPELLING_SCORES.stop + len(SPLITS))
 _WINDOW_WIDTHS = (3, 4, 5)
 _REACH = max(_WINDOW_WIDTHS) // 2
 _HASH_BASE = 53
-_SKELETON_IDS = np.array([SYMBOLS.index(symbol) for symbol in SYMBOLS.translate(SKELETON)])
+SKELETON_IDS = np.array([SYMBOLS.index(symbol) for symbol in SYMBOLS.translate(SKELETON)])
 
 
 def symbol_ids(symbols: str) -> bytes:
@@ -53,7 +54,7 @@ def symbol_ids(symbols: str) -> bytes:
 def window_rows(symbols: NDArray[np.integer], rows: int) -> NDArray[np.int64]:
     """For `symbols` shaped [letter, word], the table row of each window: [width, letter, word]."""
     padded = np.zeros((len(symbols) + 2 * _REACH, symbols.shape[1]), np.int64)
-    padded[_REACH:-_REACH] = _SKELETON_IDS[symbols]
+    padded[_REACH:-_REACH] = SKELETON_IDS[symbols]
     codes = []
     for width in _WINDOW_WIDTHS:
         code = np.full(symbols.shape, width)

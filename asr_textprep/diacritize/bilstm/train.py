@@ -2,15 +2,20 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Literal, get_args
 
 from asr_textprep.corpus.checks import checked_chunks
 from asr_textprep.corpus.files import PathLike, sha256
 from asr_textprep.corpus.filters import as_corpora
-from asr_textprep.corpus.folders import MANIFEST, kind_of, model_folder, output_folder
+from asr_textprep.corpus.folders import MANIFEST, Draft, kind_of, model_folder, output_folder
 from asr_textprep.corpus.records import Corpus
+from asr_textprep.diacritize.bilstm.phrases import PhraseTable
 from asr_textprep.diacritize.bilstm.runtime import DIACRITIZER, Device, check_device
+from asr_textprep.diacritize.bilstm.train_phrases import write_with_phrases
+from asr_textprep.diacritize.bilstm.training.phrase_cases import CaseFinder, Cases
 from asr_textprep.diacritize.flat.folder import FLAT, Correction
 from asr_textprep.errors import (
     TextprepError,
@@ -21,10 +26,12 @@ from asr_textprep.errors import (
 )
 
 if TYPE_CHECKING:
+    from asr_textprep.diacritize.bilstm.training.network import Network
     from asr_textprep.diacritize.bilstm.training.text import TrainingText
 
 Design = Literal["two-level", "one-to-one", "one-to-many"]
 _LAYERS, _MOST_LAYERS = 2, 6
+_BATCH_LINES = 500
 
 
 def lines_of(corpus: Corpus) -> Iterator[str]:
@@ -51,6 +58,20 @@ def _check_design(design: Design, layers: int, weight_noise: float, is_tuned: bo
         raise TextprepError(
             "--fine-tune keeps its model's shape. Leave --network and --layers out."
         )
+
+
+def _export_with_phrases(
+    network: "Network", phrases: PhraseTable, lines: Iterator[str], draft: Draft
+) -> None:
+    """A tuned network keeps its base's table, corrected wherever that goes against `lines`."""
+    from asr_textprep.diacritize.bilstm.training.export import export
+
+    with TemporaryDirectory(dir=draft.path) as work:
+        with output_folder(tuned := Path(work, "tuned"), DIACRITIZER) as first:
+            export(network, first.path)
+            phrases.write(first.path)
+        finder, batches = CaseFinder(tuned), iter(lambda: list(islice(lines, _BATCH_LINES)), [])
+        write_with_phrases(tuned, Cases.joined(finder(batch, [])[0] for batch in batches), draft)
 
 
 def train_diacritizer(
@@ -114,6 +135,7 @@ def train_diacritizer(
         model = networks.Letters(networks.Shape(layers, transducer=network == "one-to-many"))
     else:
         model = read_weights(base) if base else Network(Shape(word_layers=layers))
+    phrases = base and PhraseTable.read(base)
     folder = Path(output).resolve()
     checkpoint = folder.with_name(f"{folder.name}.checkpoint.npz")
     inputs = [corpus.path for corpus in corpora]
@@ -140,10 +162,12 @@ def train_diacritizer(
             weight_noise=weight_noise,
             device=device,
         )
-        if isinstance(model, Network):
-            export(model, draft.path)
-        else:
+        if not isinstance(model, Network):
             export_flat(model, text.words_by_frequency(), draft.path)
+        elif phrases:
+            _export_with_phrases(model, phrases, text.lines_read(shares, steps), draft)
+        else:
+            export(model, draft.path)
         draft.details = {
             "settings": {
                 "shares": shares,

@@ -1,1 +1,1 @@
-"""Training of the BiLSTM. Needs the ``train`` extra, and ``camel`` for a morphology database."""
+"""Training of the BiLSTM. All but the phrase table needs the ``train`` extra."""

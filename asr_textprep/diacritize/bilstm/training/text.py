@@ -1,8 +1,9 @@
 """Training text to batches. Any round of batches follows from the seed, so a run can resume."""
 
+import math
 import random
 from array import array
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, groupby
@@ -16,6 +17,7 @@ from asr_textprep.diacritize.bilstm.training.labels import Labeller, Target
 from asr_textprep.diacritize.bilstm.training.typists import Typed, as_typed
 from asr_textprep.diacritize.convention import without_helping_vowels
 from asr_textprep.diacritize.tokens import FOREIGN, NUMBER, TOKEN, as_word
+from asr_textprep.ngram.text import Numbering
 from asr_textprep.script.words import WORD, Word
 
 STEPS_PER_ROUND = 100
@@ -54,8 +56,7 @@ class TrainingText:
         self, sources: Iterable[Iterable[list[str]]], analyser: Analyser | None, seed: int
     ) -> None:
         self._seed = seed
-        ids: defaultdict[str, int] = defaultdict()
-        ids.default_factory = ids.__len__
+        ids = Numbering[str]()
         self._tokens = array("i")
         self.sources: list[list[range]] = []
         for source in sources:
@@ -94,6 +95,14 @@ class TrainingText:
         lines = [list(map(self.target, line)) for line in chain.from_iterable(groups)]
         typed = [form for line in lines for form in typist([target.word for target in line])]
         return make_batch(groups, typed, list(chain.from_iterable(lines)))
+
+    def lines_read(self, shares: Sequence[float], steps: int) -> Iterator[str]:
+        """The passages that so many steps draw on, once each."""
+        for source, size, share in zip(self.sources, self.sizes, shares, strict=True):
+            for places in source[
+                : math.ceil(share * steps * self.step_tokens * len(source) / size)
+            ]:
+                yield " ".join(str(self._words[self._tokens[place]]) for place in places)
 
     def round(self, number: int, shares: Sequence[float]) -> Iterator[Any]:
         """The `STEPS_PER_ROUND` batches of one round. Each source is read through in turn."""

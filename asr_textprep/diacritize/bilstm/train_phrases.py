@@ -1,0 +1,72 @@
+"""From vowelized text to a model with a phrase table for it. This needs no torch."""
+
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from asr_textprep.corpus.checks import checked_chunks
+from asr_textprep.corpus.files import PathLike
+from asr_textprep.corpus.filters import as_corpora, map_chunks
+from asr_textprep.corpus.folders import Draft, model_folder, open_model, output_folder
+from asr_textprep.corpus.notes import Notes
+from asr_textprep.corpus.parallel import Workers
+from asr_textprep.corpus.records import Corpus, Progress, no_progress
+from asr_textprep.diacritize.bilstm.phrases import PHRASES, PhraseTable
+from asr_textprep.diacritize.bilstm.runtime import DIACRITIZER
+from asr_textprep.diacritize.bilstm.training.phrase_cases import CaseFinder, Cases
+from asr_textprep.diacritize.bilstm.training.phrase_weights import fitted_weights
+from asr_textprep.errors import TextprepError
+
+# Two bytes each: with the bundled network, this fills the room for models in the package.
+DEFAULT_ENTRIES = 6_000_000
+_MOST_ENTRIES = 50_000_000
+
+
+def write_with_phrases(
+    model: Path, cases: Cases, draft: Draft, entries: int = DEFAULT_ENTRIES
+) -> None:
+    """Copy `model`, and add to its table what its `cases` teach."""
+    files = set(open_model(model, DIACRITIZER, ())["files"]) - {PHRASES}
+    open_model(model, DIACRITIZER, files)
+    for name in files:
+        shutil.copyfile(model / name, draft.path / Path(name).name)
+    PhraseTable.read(model).plus(*fitted_weights(cases, entries)).write(draft.path)
+
+
+def train_phrases(
+    sources: Iterable[Corpus | PathLike],
+    output: PathLike,
+    *,
+    model: PathLike | None = None,
+    entries: int = DEFAULT_ENTRIES,
+    jobs: int = 1,
+    progress: Progress = no_progress,
+) -> Notes:
+    """Write `model`, or the bundled one, with up to `entries` more in its phrase table.
+
+    They favour the readings of the fully vowelized words in `sources`, where the model is in doubt.
+    """
+    if not 1 <= entries <= _MOST_ENTRIES:
+        raise TextprepError(f"entries is {entries}. Give 1 to {_MOST_ENTRIES:,}.")
+    corpora, notes, workers = as_corpora(sources), Notes(), Workers(jobs)
+    base = model_folder(DIACRITIZER, model)
+    manifest, finder, parts = open_model(base, DIACRITIZER, ()), CaseFinder(base), []
+    with output_folder(output, DIACRITIZER, [corpus.path for corpus in corpora]) as draft:
+        for corpus in corpora:
+            chunks, marked = checked_chunks(corpus), 0
+            for _, (cases, words) in map_chunks(finder, corpus, chunks, notes, workers, progress):
+                parts.append(cases)
+                marked += words
+            if not marked:
+                raise TextprepError(
+                    f"{corpus.name}: no word has all its vowel marks. Give fully vowelized text, "
+                    "or use 'train diacritizer', which learns from partly vowelized text."
+                )
+        progress("weights", None)
+        cases, parts = Cases.joined(parts), []
+        write_with_phrases(base, cases, draft, entries)
+        draft.details = {
+            "settings": manifest.get("settings", {}) | {"entries": entries},
+            "inputs": [*manifest.get("inputs", []), *(corpus.describe() for corpus in corpora)],
+        }
+    return notes

@@ -1,0 +1,79 @@
+"""Vowelized lines to the cases that a phrase table learns from."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asr_textprep.corpus.notes import Event, Note
+from asr_textprep.diacritize.bilstm.engine import Bilstm
+from asr_textprep.diacritize.bilstm.phrases import SPANS, Keys, row_hashes
+from asr_textprep.diacritize.convention import LABELS, in_convention, without_helping_vowels
+from asr_textprep.diacritize.readings import own_reading
+from asr_textprep.diacritize.tokens import TOKEN, as_word
+from asr_textprep.script.letters import SUKUN
+from asr_textprep.script.words import WORD
+
+_CACHED_WORDS = 300_000
+# No reading has this label.
+_UNKNOWN = bytes([len(LABELS)])
+
+
+class Cases(NamedTuple):
+    """The rival readings of words that a model doubts, a row each. One of a word's is right."""
+
+    keys: Keys
+    scores: NDArray[np.float32]
+    is_right: NDArray[np.bool_]
+    is_first: NDArray[np.bool_]
+
+    @classmethod
+    def joined(cls, parts: Iterable[Self]) -> Self:
+        flags = np.empty(0, bool)
+        nothing = np.empty((0, len(SPANS)), np.uint32), np.empty(0, np.float32), flags, flags
+        return cls(*map(np.concatenate, zip(nothing, *parts, strict=True)))
+
+
+@lru_cache(2 * _CACHED_WORDS)
+def _bare_and_labels(token: str) -> tuple[str, bytes]:
+    typed, reading = as_word(token), own_reading(token)
+    word = in_convention(reading.meant) if reading and any(typed.marks) else None
+    labels = word and bytes(LABELS.index(mark.replace(SUKUN, "")) for mark in word.marks)
+    return typed.letters, labels or _UNKNOWN
+
+
+class CaseFinder:
+    """A stage that gives the cases in some lines, and how many words there have all their marks."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._engine: Bilstm | None = None
+
+    def __getstate__(self) -> dict[str, object]:
+        return self.__dict__ | {"_engine": None}
+
+    def __call__(self, lines: Sequence[str], notes: list[Note]) -> tuple[Cases, int]:
+        rows = []
+        for index, line in enumerate(lines):
+            row = list(map(_bare_and_labels, TOKEN.findall(without_helping_vowels(line))))
+            unknown = [letters for letters, labels in row if labels == _UNKNOWN]
+            notes += (Note(index, Event.UNMARKED, word) for word in unknown if WORD.match(word))
+            if len(unknown) < len(row):
+                rows.append(row)
+        if not rows:
+            return Cases.joined([]), 0
+        self._engine = self._engine or Bilstm(self._folder, cached_words=_CACHED_WORDS)
+        tokens, labels = zip(*chain.from_iterable(rows), strict=True)
+        lengths = np.fromiter(map(len, labels), np.int64)
+        right = row_hashes(np.frombuffer(b"".join(labels), np.uint8), lengths)[:, 1]
+        parts = []
+        for places, rivals, scores in self._engine.rivals(tokens, list(map(len, rows))):
+            is_right = rivals.readings == right[places]
+            columns = rivals.keys, scores, is_right, rivals.ranks == 0
+            kept = np.isin(places, places[is_right])
+            parts.append(Cases._make(column[kept] for column in columns))
+        return Cases.joined(parts), len(labels) - labels.count(_UNKNOWN)
