@@ -122,6 +122,19 @@ def test_endings_can_be_pausal_or_left_off(endings, vowelized):
     assert nfc(Diacritizer(endings=endings)(strip_marks(vowelized))) == nfc(vowelized)
 
 
+@pytest.mark.parametrize("restore", [False, True])
+def test_without_endings_a_word_typed_without_hamza_keeps_its_other_marks(restore):
+    words = Diacritizer(endings="none", restore_spelling=restore)("ذهب الى البيت او اذا").split()
+    assert all(strip_marks(word) != word for word in words)
+
+
+def test_no_reading_has_fathatan_on_heh_or_two_sukuns_at_a_hamza():
+    restore = Diacritizer(restore_spelling=True)
+    for line in ("ارتفع الى عشرين حاله", "زار ماكرون الامر", "زار ماكرون الأمر"):
+        for reading in restore.readings(line, 20)[-1].readings:
+            assert "هً" not in reading and "ْأْ" not in reading
+
+
 def test_readings_are_whole_alternatives_with_probabilities():
     line = "«كتب» OK قَلَمٌ"
     doubtful, marked = diacritize.readings(line, 8)

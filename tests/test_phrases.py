@@ -6,6 +6,7 @@ import pytest
 from conftest import snapshot
 
 from asr_textprep import TextprepError
+from asr_textprep.corpus.notes import Event
 from asr_textprep.diacritize import Diacritizer, train_diacritizer, train_phrases
 from asr_textprep.diacritize.bilstm.phrases import (
     PHRASES,
@@ -113,11 +114,22 @@ def test_the_command_gives_a_model_its_first_table_in_place(cli, write, network_
     assert Diacritizer(folder)(BARE).split()[0] == LINE.split()[0]
 
 
+def test_words_that_teach_nothing_are_reported_as_typed(write, tmp_path):
+    notes = train_phrases([write("own.txt", "\nكُتب فِي\nفِي الْبِيُتُ")], tmp_path / "m")
+    assert {event: [e[1:] for e in own] for event, own in notes.examples.items()} == {
+        Event.UNMARKED: [(2, "كُتب")],
+        Event.UNREACHED: [(3, "الْبِيُتُ")],
+    }
+    assert notes.warnings == ["this text added nothing to the phrase table."]
+
+
 def test_unusable_input_is_named(write, layered, taught, tmp_path):
     with pytest.raises(TextprepError, match=r"bare\.txt: no word has all its vowel marks"):
         train_phrases([write("bare.txt", "كتب الولد في ما")], tmp_path / "m")
     with pytest.raises(TextprepError, match="not a diacritizer"):
         train_phrases([write("own.txt", LINE)], tmp_path / "m", model=layered)
+    with pytest.raises(TextprepError, match="list of files is empty"):
+        train_phrases([], tmp_path / "m")
     with pytest.raises(TextprepError, match="entries is 0"):
         train_phrases([write("own.txt", LINE)], tmp_path / "m", entries=0)
     assert not (tmp_path / "m").exists()

@@ -117,7 +117,7 @@ def add_stream_output(parser: ArgumentParser) -> None:
 
 def add_diacritizer(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--model", metavar="DIR", help="a folder from 'train diacritizer' or 'train layered'"
+        "--model", metavar="DIR", help="a folder from 'train diacritizer', 'phrases' or 'layered'"
     )
     parser.add_argument(
         "--words", metavar="FILE", help="names and other words whose marks are fixed, one a line"

@@ -50,10 +50,13 @@ def map_chunks(
         yield chunk, result
 
 
-def as_corpora(sources: Iterable[Corpus | PathLike]) -> list[Corpus]:
+def as_corpora(sources: Iterable[Corpus | PathLike], *, optional: bool = False) -> list[Corpus]:
     if isinstance(sources, str | Corpus):
         raise TypeError("expected a list of files, not one file")
-    return [Corpus.of(source) for source in sources]
+    corpora = [Corpus.of(source) for source in sources]
+    if not (corpora or optional):
+        raise TextprepError("the list of files is empty. Give at least one.")
+    return corpora
 
 
 def _checked(line: str, number: int) -> str:

@@ -119,6 +119,8 @@ def _is_possible(label: str, letter: str, place: int) -> bool:
         return vowel == KASRA or (last and vowel == KASRATAN)
     if first and letter == ALEF_HAMZA_ABOVE and not vowel:
         return False
+    if vowel == FATHATAN and last:  # on other letters, an alef follows as its seat
+        return letter in (TEH_MARBUTA, HAMZA, ALEF_HAMZA_ABOVE)
     if vowel and vowel in TANWEEN:
         return last or bool(
             place & (Place.BEFORE_SEAT if vowel == FATHATAN else Place.BEFORE_SILENT_WAW)

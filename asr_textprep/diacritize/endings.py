@@ -3,7 +3,7 @@
 from typing import Literal
 
 from asr_textprep.diacritize.convention import VOWEL_LETTERS, Place, is_complete, places, stays_bare
-from asr_textprep.script.letters import FATHA, FATHATAN, SHADDA, SUKUN, TANWEEN, WAW
+from asr_textprep.script.letters import ALEF, FATHA, FATHATAN, SHADDA, SUKUN, TANWEEN, WAW
 from asr_textprep.script.words import Word
 
 Endings = Literal["full", "pausal", "none"]
@@ -17,6 +17,8 @@ def _ending_at(word: Word) -> int:
 
 def lacks_only_ending(word: Word) -> bool:
     """Whether `word` is as `without_ending` leaves it."""
+    if word.letters[0] == ALEF and not any(word.marks):  # it may be a hamza that lacks its vowel
+        return False
     last = len(word.letters) - 1
     at = last - (last > 0 and word.letters[last] in VOWEL_LETTERS)
     ending = FATHA

@@ -71,7 +71,7 @@ def prepare(
     for a later run to resume from, and nothing else is done.
     """
     check_settings(order)
-    corpus, extra = Corpus.of(corpus), as_corpora(lm_text)
+    corpus, extra = Corpus.of(corpus), as_corpora(lm_text, optional=True)
     part = Shard.parse(shard, [corpus, *extra]) if shard else Shard(1, 1)
     reader, workers = Reader(model, words=words, device=device), Workers(jobs, scheduler)
     limits = Limits(max_variants, min_probability, min_count)

@@ -29,6 +29,7 @@ from asr_textprep.ngram.ragged import ranges
 from asr_textprep.script.clitics import SPLITS, possible_splits
 from asr_textprep.script.letters import (
     ALEF,
+    ALEF_HAMZA_ABOVE,
     ALEF_HAMZA_BELOW,
     ALEF_MAKSURA,
     ALEFS,
@@ -145,6 +146,9 @@ def label_penalties(
     joint += (_SPELLING_BONUSES[symbol, place] + _SPELLING_PENALTIES[symbol, hint[rows]])[..., None]
     penalties[rows], spelling[rows] = joint.max(1), joint.argmax(1)
     both = (penalties + _HINT_PENALTIES[hint])[:, None].repeat(2, 1)
+    # A hamza with no vowel needs one before it, except at a pause.
+    is_hamza = _MEANT[symbol, place, spelling[rows, 0]] == SYMBOLS.index(ALEF_HAMZA_ABOVE)
+    both[rows[is_hamza & (place & Place.LAST == 0)], 1, 0] += _FORBIDDEN
     both[1:, 1] += _DOUBLING_PENALTIES[facts[:-1, 0]]
     return both, spelling
 

@@ -15,6 +15,7 @@ from asr_textprep.diacritize.bilstm.phrases import (
     PhraseTable,
     Rivals,
     phrase_hashes,
+    row_hashes,
     word_hashes,
 )
 from asr_textprep.diacritize.bilstm.runtime import Encoded, Runtime
@@ -69,6 +70,15 @@ class _Scored(NamedTuple):
     splits: NDArray[np.int64]
     phrases: Hashes
     facts: NDArray[np.uint8]
+    scores: NDArray[np.float32]
+
+
+class Doubts(NamedTuple):
+    """Some running tokens, the hashes of their greedy readings, and rivals with their scores."""
+
+    tokens: NDArray[np.int64]
+    greedy: Hashes
+    rivals: Rivals
     scores: NDArray[np.float32]
 
 
@@ -160,16 +170,15 @@ class Bilstm:
             places[:, batch.tokens], used = (stops - batch.lengths - 1, stops), stops[-1]
         return np.concatenate(parts, 1), list(map(slice, *places.tolist())), probabilities
 
-    def rivals(
-        self, tokens: Sequence[str], line_lengths: Sequence[int]
-    ) -> Iterator[tuple[NDArray[np.int64], Rivals, NDArray[np.float32]]]:
-        """What a phrase table learns from: each rival's place in `tokens`, and its score so far."""
+    def doubts(self, tokens: Sequence[str], line_lengths: Sequence[int]) -> Iterator[Doubts]:
+        """What a phrase table learns from."""
         for batch in self._scored(tokens, line_lengths, False):
             penalties, _ = choices.label_penalties(batch.scores, batch.facts)
-            *_, beams = choices.search(batch.scores, penalties, batch.lengths)
+            first, _, beams = choices.search(batch.scores, penalties, batch.lengths)
             rivals = Rivals.of(batch.phrases, beams)
             scores = beams.log_probs[rivals.ranks, rivals.words] + self.phrases.sums(rivals.keys)
-            yield batch.tokens[beams.words[rivals.words]], rivals, scores
+            rivals = rivals._replace(words=beams.words[rivals.words])
+            yield Doubts(batch.tokens, row_hashes(first, batch.lengths)[:, 1], rivals, scores)
 
     def rank(self, tokens: Sequence[str], line_lengths: Sequence[int], n_best: int) -> list[Ranked]:
         # The words of a list seldom come again, so they are kept out of the caches.

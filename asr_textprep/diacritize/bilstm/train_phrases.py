@@ -24,13 +24,15 @@ _MOST_ENTRIES = 50_000_000
 
 def write_with_phrases(
     model: Path, cases: Cases, draft: Draft, entries: int = DEFAULT_ENTRIES
-) -> None:
-    """Copy `model`, and add to its table what its `cases` teach."""
+) -> int:
+    """Copy `model`, and add to its table what its `cases` teach. Gives how many weights that is."""
     files = set(open_model(model, DIACRITIZER, ())["files"]) - {PHRASES}
     open_model(model, DIACRITIZER, files)
     for name in files:
         shutil.copyfile(model / name, draft.path / Path(name).name)
-    PhraseTable.read(model).plus(*fitted_weights(cases, entries)).write(draft.path)
+    keys, weights = fitted_weights(cases, entries)
+    PhraseTable.read(model).plus(keys, weights).write(draft.path)
+    return len(keys)
 
 
 def train_phrases(
@@ -64,9 +66,10 @@ def train_phrases(
                 )
         progress("weights", None)
         cases, parts = Cases.joined(parts), []
-        write_with_phrases(base, cases, draft, entries)
+        if not write_with_phrases(base, cases, draft, entries):
+            notes.warnings.append("this text added nothing to the phrase table.")
         draft.details = {
-            "settings": manifest.get("settings", {}) | {"entries": entries},
+            "settings": manifest.get("settings", {}) | {"most_entries": entries},
             "inputs": [*manifest.get("inputs", []), *(corpus.describe() for corpus in corpora)],
         }
     return notes

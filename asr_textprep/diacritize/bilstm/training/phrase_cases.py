@@ -57,23 +57,29 @@ class CaseFinder:
         return self.__dict__ | {"_engine": None}
 
     def __call__(self, lines: Sequence[str], notes: list[Note]) -> tuple[Cases, int]:
-        rows = []
+        rows = {}
         for index, line in enumerate(lines):
-            row = list(map(_bare_and_labels, TOKEN.findall(without_helping_vowels(line))))
-            unknown = [letters for letters, labels in row if labels == _UNKNOWN]
+            row = TOKEN.findall(without_helping_vowels(line))
+            unknown = [token for token in row if _bare_and_labels(token)[1] == _UNKNOWN]
             notes += (Note(index, Event.UNMARKED, word) for word in unknown if WORD.match(word))
             if len(unknown) < len(row):
-                rows.append(row)
+                rows[index] = row
         if not rows:
             return Cases.joined([]), 0
         self._engine = self._engine or Bilstm(self._folder, cached_words=_CACHED_WORDS)
-        tokens, labels = zip(*chain.from_iterable(rows), strict=True)
+        typed, sizes = list(chain.from_iterable(rows.values())), list(map(len, rows.values()))
+        tokens, labels = zip(*map(_bare_and_labels, typed), strict=True)
         lengths = np.fromiter(map(len, labels), np.int64)
         right = row_hashes(np.frombuffer(b"".join(labels), np.uint8), lengths)[:, 1]
-        parts = []
-        for places, rivals, scores in self._engine.rivals(tokens, list(map(len, rows))):
-            is_right = rivals.readings == right[places]
+        parts, unreached = [], np.array([own != _UNKNOWN for own in labels])
+        known = int(unreached.sum())
+        for places, greedy, rivals, scores in self._engine.doubts(tokens, sizes):
+            is_right = rivals.readings == right[places[rivals.words]]
             columns = rivals.keys, scores, is_right, rivals.ranks == 0
-            kept = np.isin(places, places[is_right])
+            kept = np.isin(rivals.words, rivals.words[is_right])
             parts.append(Cases._make(column[kept] for column in columns))
-        return Cases.joined(parts), len(labels) - labels.count(_UNKNOWN)
+            unreached[places[greedy == right[places]]] = False
+            unreached[places[rivals.words[is_right]]] = False
+        indices = np.repeat(list(rows), sizes).tolist()
+        notes += (Note(indices[i], Event.UNREACHED, typed[i]) for i in np.flatnonzero(unreached))
+        return Cases.joined(parts), known
