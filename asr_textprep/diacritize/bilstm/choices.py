@@ -153,6 +153,16 @@ def label_penalties(
     return both, spelling
 
 
+def _highest(log_probs: NDArray[np.float32], count: int) -> NDArray[np.int64]:
+    """The places of each row's highest values, in order. Of equal ones, the earlier is first."""
+    if count == 1:
+        return np.asarray(log_probs.argmax(1)[:, None])
+    # Floats of one sign sort as their bits do, and a plain sort is far quicker than a stable one.
+    keys = np.abs(log_probs).view(np.int32).astype(np.int64) << 32 | np.arange(log_probs.shape[1])
+    keys.sort(1)
+    return np.asarray(keys[:, :count] & 0xFFFFFFFF)
+
+
 def best_labels(
     scores: NDArray[np.float32],
     penalties: NDArray[np.float32],
@@ -180,7 +190,7 @@ def best_labels(
         own, added = by_state[rows, states[: len(live)]], penalties[rows, states[: len(live)] % 2]
         gains = _log_softmax(own) + added if exact_mass else _log_softmax(own + added)
         paths = (totals[: len(live), :, None] + gains).reshape(len(live), -1)
-        kept = paths.argmax(1)[:, None] if width == 1 else (-paths).argsort(1, "stable")[:, :width]
+        kept = _highest(paths, width)
         parents, labels = np.divmod(kept, len(LABELS))
         totals[: len(live)] = paths[live, kept]
         states[: len(live)] = NEXT_STATE[states[live, parents], labels]
