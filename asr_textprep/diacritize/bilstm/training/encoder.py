@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from asr_textprep.diacritize.bilstm.training.precision import product_type
 from asr_textprep.errors import TextprepError
 from asr_textprep.script.words import WORD, parse_word
 
@@ -33,6 +34,7 @@ class Encoder:
                 f"the encoder {name} did not load: {str(error).splitlines()[0]} Without a network, "
                 "give --encoder a folder that holds it."
             ) from error
+        self._model.to(product_type())
         self.pieces = cache(self._pieces)
 
     def _pieces(self, token: str) -> list[int]:
@@ -57,7 +59,8 @@ class Encoder:
             size = max(1, _BATCH_PIECES // len(rows[waiting[-1]]))
             waiting, batch = waiting[:-size], waiting[-size:]
             inputs = tokenizer.pad({"input_ids": [rows[i] for i in batch]}, return_tensors="pt")
-            for i, row in zip(batch, self._model(**inputs).last_hidden_state.numpy(), strict=True):
+            hidden = self._model(**inputs).last_hidden_state.float().numpy()
+            for i, row in zip(batch, hidden, strict=True):
                 counts = np.array([len(token) for token in pieces[i]])
                 sums = np.add.reduceat(row[1 : len(rows[i]) - 1], counts.cumsum() - counts)
                 states[i] = (sums / counts[:, None]).astype(np.float16)

@@ -12,6 +12,7 @@ from torch.nn.utils import rnn
 from asr_textprep.diacritize.bilstm.symbols import SPLIT_SCORES, SYMBOLS, window_rows
 from asr_textprep.diacritize.bilstm.training.batches import Batch
 from asr_textprep.diacritize.bilstm.training.loss import batch_losses
+from asr_textprep.diacritize.bilstm.training.precision import fast_products
 from asr_textprep.diacritize.convention import HINTS
 
 # Every input of a matrix product is bounded, so that it can be quantised at a constant scale.
@@ -105,7 +106,9 @@ class Network(nn.Module):
         return self.score(letters.index_select(0, self._here(batch.letter_rows)), context)
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
-        return batch_losses(self(batch).cpu(), batch)
+        with fast_products(self.scores.weight.device.type):
+            scores = self(batch)
+        return batch_losses(scores.float().cpu(), batch)
 
     def score(self, letters: Tensor, context: Tensor) -> Tensor:
         """Scores for each letter, gated by its word's context."""

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor, nn
 
+from asr_textprep.diacritize.bilstm.training.precision import product_type
+
 _MOMENTUM = 0.9
 _DECAY = 0.04
 
@@ -12,11 +14,11 @@ _DECAY = 0.04
 def _orthogonalised(update: Tensor) -> Tensor:
     """Newton-Schulz steps that bring all singular values near 1.
 
-    torch's own Muon does this in bfloat16, which most processors only emulate.
+    torch's own Muon does this in bfloat16, even where the processor only emulates that.
     """
     tall = update.shape[0] > update.shape[1]
     x = update.T if tall else update
-    x = x / (x.norm() + 1e-7)
+    x = (x / (x.norm() + 1e-7)).to(product_type(x.device.type))
     for _ in range(4):
         gram = x @ x.T
         x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
