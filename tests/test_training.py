@@ -16,8 +16,8 @@ from asr_textprep.diacritize.bilstm.symbols import symbol_ids
 from asr_textprep.diacritize.bilstm.training import loop, text
 from asr_textprep.diacritize.bilstm.training.export import export
 from asr_textprep.diacritize.bilstm.training.labels import Labeller
+from asr_textprep.diacritize.bilstm.training.names import as_name, in_arabic_syllables
 from asr_textprep.diacritize.bilstm.training.network import Network, Shape
-from asr_textprep.diacritize.bilstm.training.teacher import as_name
 from asr_textprep.diacritize.convention import LABELS, without_helping_vowels
 from asr_textprep.diacritize.reader import Reader
 from asr_textprep.prepare import prepare
@@ -82,6 +82,22 @@ def test_the_teacher_leaves_a_foreign_name_without_an_ending(database):
     for given, written in (("جَاكْسُونُ", "جَاكْسُونْ"), ("إِقْصَائِهِ", None), ("الْكُوَيْتِ", None)):
         target = label(parse_word(strip_marks(given)))
         assert as_name(parse_word(given), target) == parse_word(written or given)
+
+
+@pytest.mark.parametrize(
+    ("given", "written"),
+    [
+        ("بْرِيطَانِيَا", "بِرِيطَانْيَا"),
+        ("وَبْرِيطَانِيَا", "وَبِرِيطَانْيَا"),
+        ("الْبْرِيطَانِيُّ", "الْبِرِيطَانِيُّ"),
+        ("تْشَارْلْزْ", "تِشَارْلِزْ"),
+        *((same, same) for same in ("سْتَالِينْ", "تُرْكِيَا", "بْنُ", "وَلْيَكْتُبْ", "يَلْتَقِيَا")),
+    ],
+)
+def test_the_teacher_breaks_up_foreign_clusters(database, given, written):
+    label = Labeller(Analyser(database), Counter({"بريطانيا": 9, "وبريطانيا": 3, "ليكتب": 9}))
+    target = label(parse_word(strip_marks(given)))
+    assert in_arabic_syllables(parse_word(given), target) == parse_word(written)
 
 
 def test_the_exported_graphs_compute_what_torch_does(tmp_path):

@@ -1,6 +1,5 @@
 """A slow network that sees a pretrained encoder's states, and vowelizes text for the fast one."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 
@@ -14,14 +13,13 @@ from asr_textprep.diacritize.analyser import Analyser
 from asr_textprep.diacritize.bilstm import choices
 from asr_textprep.diacritize.bilstm.symbols import symbol_ids
 from asr_textprep.diacritize.bilstm.training.batches import Batch
-from asr_textprep.diacritize.bilstm.training.labels import Target
+from asr_textprep.diacritize.bilstm.training.names import as_name, in_arabic_syllables
 from asr_textprep.diacritize.bilstm.training.network import Network
+from asr_textprep.diacritize.bilstm.training.precision import fast_products
 from asr_textprep.diacritize.bilstm.training.text import TrainingText, equal_lengths
 from asr_textprep.diacritize.bilstm.training.typists import as_written
 from asr_textprep.diacritize.convention import LABELS, places, with_sukuns
 from asr_textprep.ngram.ragged import ranges
-from asr_textprep.script.clitics import WITH_ARTICLE
-from asr_textprep.script.letters import HAMZA, HEH, SHADDA, SUKUN, TEH_MARBUTA
 from asr_textprep.script.words import WORD, Word
 
 _HIDDEN = 320
@@ -31,7 +29,6 @@ _BEAM = 3
 # How much likelier, as a natural log, a reading must be to win though the analyser lacks it.
 _UNLISTED_COST = 1.5
 _LEAST_CONFIDENCE = 0.2
-_COULD_BE_NAME = re.compile(f"(?!{WITH_ARTICLE}).{{4,}}[^{TEH_MARBUTA}{HEH}{HAMZA}]")
 
 
 class Teacher(Network):
@@ -115,23 +112,10 @@ def label(network: Network, text: TrainingText) -> dict[int, tuple[Word, float]]
         batch = text.batch([group], as_written)
         at = batch.places.tolist()
         words = [text.target(place).word for place in at]
-        readings.update(zip(at, _best_readings(network(batch).numpy(), batch, words), strict=True))
+        with fast_products():
+            scores = network(batch).float().numpy()
+        readings.update(zip(at, _best_readings(scores, batch, words), strict=True))
     return readings
-
-
-def as_name(word: Word, target: Target) -> Word:
-    """`word` without its ending, if `target` has its stem only as a foreign name.
-
-    The vowelized texts decline such names, but modern speech does not. Short words, and those that
-    end as Arabic ones often do, are more likely gaps in the analyser.
-    """
-    letters, labels = word.letters, [mark.replace(SUKUN, "") for mark in word.marks]
-    if not _COULD_BE_NAME.fullmatch(letters) or SHADDA in labels[-1]:
-        return word
-    bits = [1 << LABELS.index(label) for label in labels[:-1]]
-    endings = target.alternatives[(target.alternatives[:, :-1] & bits > 0).all(1), -1]
-    is_name = len(endings) and (endings == 1 << LABELS.index("")).all()
-    return Word(letters, with_sukuns(letters, [*labels[:-1], ""])) if is_name else word
 
 
 def vowelized(
@@ -144,7 +128,8 @@ def vowelized(
 
     def written(token: str, place: int) -> str:
         (word, confidence), target = readings[place], text.target(place)
-        word, typed = word if any(target.word.marks) else as_name(word, target), target.word
+        if not any((typed := target.word).marks):
+            word = in_arabic_syllables(as_name(word, target), target)
         is_usual = text.counts[word.letters] >= text.counts[typed.letters]
         return (
             str(word)
