@@ -32,6 +32,16 @@ class Shape:
     head: int = 160
 
 
+def _padded(rows: Tensor, multiple: int) -> Tensor:
+    """With rows of zeros up to a `multiple`. torch compiles a kernel for each new shape."""
+    return functional.pad(rows, (0, 0, 0, -rows.shape[-2] % multiple))
+
+
+def _applied(layer: nn.Linear, rows: Tensor) -> Tensor:
+    outputs: Tensor = layer(_padded(rows, 256))
+    return outputs[: len(rows)]
+
+
 class Network(nn.Module):
     """Letters to word vectors, word vectors to context, and both to scores for each letter."""
 
@@ -73,12 +83,14 @@ class Network(nn.Module):
         inputs = torch.split(torch.cat([typed, windows], 1).tanh(), [g.numel() for g in symbols])
         letters, words = [], []
         for group, flat in zip(symbols, inputs, strict=True):
-            states, (last, _) = self.letter_lstm(flat.view(*group.shape, -1))
-            letters.append(states.transpose(0, 1).flatten(0, 1))
-            words.append(torch.cat([last[0], last[1]], 1))
+            count = group.shape[1]
+            padded = _padded(flat.view(*group.shape, -1), 16 if count > 8 else 4)
+            states, (last, _) = self.letter_lstm(padded)
+            letters.append(states[:, :count].transpose(0, 1).flatten(0, 1))
+            words.append(torch.cat([last[0], last[1]], 1)[:count])
         return (
-            self.to_letter(torch.cat(letters)).clamp(-LIMIT, LIMIT),
-            self.to_word(torch.cat(words)).tanh(),
+            functional.hardtanh(_applied(self.to_letter, torch.cat(letters)), -LIMIT, LIMIT),
+            _applied(self.to_word, torch.cat(words)).tanh(),
         )
 
     def read(self, words: Tensor, lengths: Tensor | None = None) -> Tensor:
@@ -113,6 +125,5 @@ class Network(nn.Module):
     def score(self, letters: Tensor, context: Tensor) -> Tensor:
         """Scores for each letter, gated by its word's context."""
         gate, shift = context.chunk(2, 1)
-        gated = torch.addcmul(shift + letters, letters, gate).clamp(0, LIMIT)
-        scores: Tensor = self.scores(self.hidden(gated).clamp(0, LIMIT))
-        return scores
+        gated = functional.hardtanh(torch.addcmul(shift + letters, letters, gate), 0, LIMIT)
+        return _applied(self.scores, functional.hardtanh(_applied(self.hidden, gated), 0, LIMIT))
