@@ -7,7 +7,7 @@ import torch
 from conftest import lines_of, nfc, snapshot
 
 from asr_textprep import TextprepError, errors
-from asr_textprep.corpus.folders import output_folder
+from asr_textprep.corpus.folders import model_folder, output_folder
 from asr_textprep.diacritize import Diacritizer, train_diacritizer, train_teacher
 from asr_textprep.diacritize.analyser import Analyser
 from asr_textprep.diacritize.bilstm.engine import Bilstm
@@ -161,10 +161,14 @@ def test_the_teacher_vowelizes_sentences_and_reuses_its_states(corpus, database,
     sentence = "ذهب الولد إلى المدرسة في الصباح ثم عاد إلى البيت ."
     bare = write("bare.txt", f"عنوان قصير\n{sentence} {sentence}")
     options = {"label": bare, "encoder": str(tmp_path / "bert"), "steps": 5, "morph_db": database}
-    for encodes in (True, False):
+    train_diacritizer([corpus], tmp_path / "tuned", fine_tune=True, steps=1)
+    for bases in (None, [model_folder(DIACRITIZER, None), tmp_path / "tuned"]):
         said = []
-        train_teacher([corpus], tmp_path / "taught.txt", report=said.append, **options)
-        assert any("encoded" in message for message in said) == encodes
+        train_teacher(
+            [corpus], tmp_path / "taught.txt", fine_tune=bases, report=said.append, **options
+        )
+        assert any("encoded" in message for message in said) == (not bases)
+        assert sum(message.startswith("step 5 ") for message in said) == 1
         (taught,) = lines_of(tmp_path / "taught.txt")
         assert strip_marks(taught) == sentence
         assert nfc("الْوَلَدُ إِلَى الْمَدْرَسَةِ") in nfc(taught)

@@ -93,7 +93,12 @@ def _add_teacher_options(parser: ArgumentParser) -> None:
         described = f"{meaning} (default: {default:,})"
         parser.add_argument(option, metavar="N", type=int, default=default, help=described)
     add_weights(parser, "each file's share of the training, in order (default: its size)")
-    parser.add_argument("--fine-tune", metavar="DIR", help="default: the bundled model")
+    parser.add_argument(
+        "--fine-tune",
+        metavar="DIR",
+        action="append",
+        help="the model to start from; repeat it to average several (default: the bundled one)",
+    )
     parser.add_argument(
         "--encoder",
         metavar="NAME",

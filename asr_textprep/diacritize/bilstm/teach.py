@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from asr_textprep.corpus.files import PathLike, encode_lines, is_among, output_file
+from asr_textprep.corpus.files import PathLike, encode_lines, is_among, output_file, sha256
 from asr_textprep.corpus.filters import as_corpora
-from asr_textprep.corpus.folders import model_folder
+from asr_textprep.corpus.folders import MANIFEST, model_folder
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.diacritize.analyser import Analyser
 from asr_textprep.diacritize.bilstm.runtime import DIACRITIZER
@@ -45,6 +45,10 @@ def _first_tokens(passages: _Passages, tokens: int) -> _Passages:
     return passages[: 1 + int(np.cumsum(list(map(len, passages))).searchsorted(tokens))]
 
 
+def _digest(*lines: str) -> str:
+    return hashlib.sha256(encode_lines(lines)).hexdigest()
+
+
 class _States:
     """The encoder's states, kept in a folder in shards that are named by their text."""
 
@@ -57,7 +61,7 @@ class _States:
     def __call__(self, passages: _Passages) -> Iterator[NDArray[np.float16]]:
         for start in range(0, len(passages), _SHARD):
             shard = passages[start : start + _SHARD]
-            digest = hashlib.sha256(encode_lines([self._name, *map(" ".join, shard)])).hexdigest()
+            digest = _digest(self._name, *map(" ".join, shard))
             if not (path := self._folder / f"{digest}.npy").exists():
                 with output_file(path) as stream:
                     np.save(stream, self._encode(shard))
@@ -72,7 +76,7 @@ def train_teacher(
     label: Corpus | PathLike,
     tokens: int = 1_000_000,
     source_tokens: int = 200_000,
-    fine_tune: PathLike | None = None,
+    fine_tune: PathLike | list[PathLike] | None = None,
     weights: Sequence[float] | None = None,
     steps: int = 250,
     morph_db: PathLike | None = None,
@@ -83,10 +87,10 @@ def train_teacher(
 ) -> None:
     """Train a teacher on vowelized `sources`, and write `tokens` of `label` as it vowelizes them.
 
-    The teacher is the model `fine_tune`, or the bundled one, with the states of `encoder`, a
-    Hugging Face model or folder, as a further input. It reads up to `source_tokens` of each source.
-    States and checkpoints are kept in ``<output>.work``, so a run resumes, and a better teacher
-    relabels cheaply.
+    The teacher is the bundled model with the states of `encoder`, a Hugging Face model or folder,
+    as a further input. `fine_tune` is another model, or a list of them, whose scores are
+    averaged. It reads up to `source_tokens` of each source. States and checkpoints are kept in
+    ``<output>.work``, so a run resumes, and a better teacher relabels cheaply.
     """
     corpora, bare = as_corpora(sources), Corpus.of(label)
     check_weights(weights, len(corpora))
@@ -109,7 +113,9 @@ def train_teacher(
 
     torch.set_num_threads(jobs)
     torch.manual_seed(seed)
-    student = read_weights(model_folder(DIACRITIZER, fine_tune))
+    named = fine_tune if isinstance(fine_tune, list) else [fine_tune]
+    bases = [model_folder(DIACRITIZER, base) for base in named or [None]]
+    students = list(map(read_weights, bases))
     analyser = Analyser(Path(morph_db)) if morph_db else None
     if not (sentences := _first_tokens(_prose(bare, seed), tokens)):
         raise TextprepError(f"{bare.name} has no sentence of 9 to 44 tokens. Give running text.")
@@ -121,17 +127,22 @@ def train_teacher(
     shares = training_shares(text, corpora, weights)
     work = Path(f"{output}.work")
     states = _States(encoder, work, report)
-    network = teacher.Teacher(student, np.concatenate([*chain.from_iterable(map(states, known))]))
-    fit(
-        network,
-        text,
-        shares,
-        rate=_RATE,
-        steps=steps,
-        seed=seed,
-        checkpoint=work / "teacher.npz",
-        report=report,
-    )
-    network.states = np.concatenate([*states(sentences)])
+    seen = np.concatenate([*chain.from_iterable(map(states, known))])
+    networks = [teacher.Teacher(student, seen) for student in students]
+    for base, network in zip(bases, networks, strict=True):
+        checkpoint = work / f"teacher-{_digest(encoder, sha256(base / MANIFEST))}.npz"
+        fit(
+            network,
+            text,
+            shares,
+            rate=_RATE,
+            steps=steps,
+            seed=seed,
+            checkpoint=checkpoint,
+            report=report,
+        )
+    unseen = np.concatenate([*states(sentences)])
+    for network in networks:
+        network.states = unseen
     with output_file(output) as stream:
-        stream.write(encode_lines(teacher.vowelized(network, sentences, analyser)))
+        stream.write(encode_lines(teacher.vowelized(networks, sentences, analyser)))

@@ -105,26 +105,26 @@ def _best_readings(
 
 
 @torch.inference_mode()
-def label(network: Network, text: TrainingText) -> dict[int, tuple[Word, float]]:
-    """For each place in `text`, a reading and its probability."""
+def label(networks: Sequence[Network], text: TrainingText) -> dict[int, tuple[Word, float]]:
+    """For each place in `text`, a reading and its probability, by the networks' mean scores."""
     readings: dict[int, tuple[Word, float]] = {}
     for group in equal_lengths((line for source in text.sources for line in source), _GROUP_TOKENS):
         batch = text.batch([group], as_written)
         at = batch.places.tolist()
         words = [text.target(place).word for place in at]
         with fast_products():
-            scores = network(batch).float().numpy()
+            scores = torch.stack([network(batch).float() for network in networks]).mean(0).numpy()
         readings.update(zip(at, _best_readings(scores, batch, words), strict=True))
     return readings
 
 
 def vowelized(
-    network: Network, sentences: Sequence[list[str]], analyser: Analyser | None
+    networks: Sequence[Network], sentences: Sequence[list[str]], analyser: Analyser | None
 ) -> Iterator[str]:
-    """The sentences as lines. A word stays as it was typed where the network is in much doubt, or
-    would give it a spelling that is the rarer one in this text."""
+    """The sentences as lines. A word stays as it was typed where the networks are in much doubt,
+    or would give it a spelling that is the rarer one in this text."""
     text = TrainingText([sentences], analyser, 0)
-    readings, places = label(network, text), count()
+    readings, places = label(networks, text), count()
 
     def written(token: str, place: int) -> str:
         (word, confidence), target = readings[place], text.target(place)
