@@ -65,6 +65,8 @@ def diacritize(request, layered):
 @settings(max_examples=250)
 @example(line="للةىً")
 @example(line="BBC عمرو")
+@example(line="خِلّاِجٌ")
+@example(line="الإيراني 300 ٱّثٍسفظ د.")
 @given(line=strategies.line)
 def test_2_diacritize_only_adds_marks_and_a_second_pass_changes_nothing(diacritize, line):
     result = diacritize(line)

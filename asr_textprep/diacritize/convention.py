@@ -49,8 +49,8 @@ HINTS = (*LABELS, SUKUN, SHADDA, SHADDA + SUKUN)
 VOWEL_LETTERS = ALEF + ALEF_MADDA + ALEF_MAKSURA
 # A tidy word in which every letter has its vowel or sukun, or is one that `stays_bare`.
 COMPLETE = re.compile(
-    f"(?:[{LETTERS}]{SHADDA}?[{_VOWELS}{SUKUN}]|[{VOWEL_LETTERS}]|(?<={KASRA}){YEH}"
-    f"|(?<=[{DAMMA}{TANWEEN}]){WAW}|{LAM}(?=.{SHADDA})"
+    f"(?:[{LETTERS}]{SHADDA}?[{_VOWELS}{SUKUN}]|[{VOWEL_LETTERS}]{SHADDA}?"
+    f"|(?<={KASRA}){YEH}|(?<=[{DAMMA}{TANWEEN}]){WAW}|{LAM}(?=.{SHADDA})"
     f"(?:(?<=[{ALEF}{LAM}].)|(?<=[{ALEF}{LAM}][{MARKS}].)|(?<=[{ALEF}{LAM}]{SHADDA}[{MARKS}].)))++"
 )
 _AMR = "عمرو"
