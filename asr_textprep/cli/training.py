@@ -182,8 +182,8 @@ def add_commands(commands: Commands) -> None:
         "--entries",
         metavar="N",
         type=int,
-        default=6_000_000,
-        help="the most to add to its table, at two bytes each (default: 6,000,000)",
+        default=3_000_000,
+        help="the most to add to its table, at two bytes each (default: 3,000,000)",
     )
 
     layered = add_command(

@@ -11,7 +11,7 @@ export MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=2000000000
 
 vowelized() { for name; do echo "$data/vowelized/train/$name.txt.bz2"; done; }
 mapfile -t modern < <(vowelized modern-bible modern-books modern-news modern-noisy)
-mapfile -t clauses < <(vowelized classical-clauses-{0..5})
+mapfile -t clauses < <(vowelized classical-clauses-{0..7})
 books=$(vowelized classical-books)
 quran=$(vowelized quran)
 analyser=(--morph-db "$work/almor.db")
@@ -39,31 +39,54 @@ if ((stage <= 3)); then
 fi
 
 if ((stage <= 4)); then
-  echo "Stage 4: the teacher vowelizes Wikipedia"
+  echo "Stage 4: a first teacher vowelizes some of Wikipedia, and the network learns from it"
   # Lines with the commonest misspellings are left out, since the labels teach spelling too.
   grep -vE '(^| )و?(الى|ان|انه|او|اذا|فى|التى|اول|اكثر|ايضا)( |$)' "$work/wikipedia-train.txt" >"$work/careful.txt"
   asr-textprep train teacher -o "$work/taught.txt" --fine-tune "$work/second" "${analyser[@]}" \
     --label "$work/careful.txt" --tokens 890000 "${modern[@]}" --weights 16 46 16 22
+  asr-textprep train diacritizer -o "$work/modern" --fine-tune "$work/second" --steps 1800 \
+    "${analyser[@]}" "$work/taught.txt" "$books" "${clauses[5]}" "${modern[@]}" "$quran" \
+    --weights 55 16 18 3 4 2 1.5 0.5
 fi
 
 if ((stage <= 5)); then
-  echo "Stage 5: the diacritizer"
-  asr-textprep train diacritizer -o "$work/diacritizer" --fine-tune "$work/second" --steps 1800 \
-    "${analyser[@]}" "$work/taught.txt" "$books" "${clauses[5]}" "${modern[@]}" "$quran" \
-    --weights 55 16 18 3 4 2 1.5 0.5
-  echo "Copy $work/diacritizer over asr_textprep/models/diacritizer, then run stage 6."
-  exit
+  echo "Stage 5: all the classical text"
+  asr-textprep train diacritizer -o "$work/classical" --fine-tune "$work/modern" --steps 9700 \
+    "${analyser[@]}" "$books" "${clauses[@]}" "${modern[@]}" "$quran" \
+    --weights 9 10.5 10.5 10.5 10.5 10.5 10.5 10.5 10.5 2 2.5 0.5 1.2 0.3
 fi
 
 if ((stage <= 6)); then
-  echo "Stage 6: the decomposer, on every second line of Wikipedia"
-  awk 'NR % 2' "$work/wikipedia-train.txt" >"$work/half.txt"
-  (cd "$work" && asr-textprep train decomposer half.txt --prune 2 -o decomposer)
-  echo "Copy $work/decomposer over asr_textprep/models/decomposer, then run stage 7."
+  echo "Stage 6: two teachers vowelize every sentence of Wikipedia that they can"
+  asr-textprep train teacher -o "$work/taught-all.txt" "${analyser[@]}" \
+    --fine-tune "$work/modern" --fine-tune "$work/classical" \
+    --label "$work/careful.txt" --tokens 4000000 "${modern[@]}" --weights 16 46 16 22
+fi
+
+if ((stage <= 7)); then
+  echo "Stage 7: the network"
+  asr-textprep train diacritizer -o "$work/network" --fine-tune "$work/classical" --steps 26500 \
+    "${analyser[@]}" "$work/taught-all.txt" "$books" "${clauses[@]}" "${modern[@]}" "$quran" \
+    --weights 43 6.5 5.5 5.5 5.5 5.5 5.5 5.5 5.5 5.5 1.8 2.5 0.7 1.2 0.3
+fi
+
+if ((stage <= 8)); then
+  echo "Stage 8: its phrase table"
+  asr-textprep train phrases -o "$work/diacritizer" --model "$work/network" \
+    "${clauses[@]}" "$work/taught-all.txt" "${modern[@]:0:3}"
+  echo "Copy $work/diacritizer over asr_textprep/models/diacritizer, then run stage 9."
   exit
 fi
 
-echo "Stage 7: the back-mapper, on Wikipedia in standard spelling"
+if ((stage <= 9)); then
+  echo "Stage 9: the decomposer, on every second line of Wikipedia"
+  awk 'NR % 2' "$work/wikipedia-train.txt" >"$work/half.txt"
+  (cd "$work" && asr-textprep train decomposer half.txt --prune 2 -o decomposer)
+  echo "Copy $work/decomposer over asr_textprep/models/decomposer, then run stage 10."
+  exit
+fi
+
+echo "Stage 10: the back-mapper, on Wikipedia in standard spelling"
 awk 'NR % 25 == 0' "$work/wikipedia-train.txt" |
   asr-textprep normalize | asr-textprep decompose --scheme d2+rejoin -o "$work/standard.txt"
 (cd "$work" && asr-textprep train backmapper standard.txt -o backmapper)

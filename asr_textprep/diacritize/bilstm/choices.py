@@ -50,7 +50,7 @@ NEGLIGIBLE = 0.01
 DOUBT, _SURE = -0.01, -0.001
 _BEAM = 8
 # The network is too sure of itself on new text. This was fitted on the WikiNews dev set.
-_TEMPERATURE = 1.8
+_TEMPERATURE = 2.1
 _FORBIDDEN = np.float32(-1e4)
 _PLACES = range(Place.BEFORE_SILENT_WAW + 1)
 

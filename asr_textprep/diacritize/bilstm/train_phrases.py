@@ -17,8 +17,8 @@ from asr_textprep.diacritize.bilstm.training.phrase_cases import CaseFinder, Cas
 from asr_textprep.diacritize.bilstm.training.phrase_weights import fitted_weights
 from asr_textprep.errors import TextprepError
 
-# Two bytes each: with the bundled network, this fills the room for models in the package.
-DEFAULT_ENTRIES = 6_000_000
+# Two bytes each. On 34 million words, twice as many mend only 0.03% more of the words.
+DEFAULT_ENTRIES = 3_000_000
 _MOST_ENTRIES = 50_000_000
 
 

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from asr_textprep.diacritize.bilstm.phrases import LEAST_WEIGHT, Keys
 from asr_textprep.diacritize.bilstm.training.phrase_cases import Cases
 
-# All were chosen on the dev sets. The scores are divided by the temperature while fitting.
+# All were chosen on the dev sets. The scores are divided by the temperature only while fitting:
+# on new text, the weights do best at less than their full strength.
 _TEMPERATURE = 1.3
 # For each span, the precision of its weights' Gaussian prior.
-_PRECISIONS = (2.0, 2.0, 0.6, 0.6, 1.0, 1.0)
+_PRECISIONS = (2.0, 2.0, 0.4, 0.4, 0.5, 0.5)
 _DAMPING = 0.7
 # After each sweep, so many times the wanted number of weights are kept.
 _KEPT = (3, 1.5, 1, 1, 1)
@@ -77,5 +78,5 @@ def fitted_weights(cases: Cases, most: int) -> tuple[Keys, _Floats]:
         least = worth[-int(kept * most) - 1] if len(worth) > kept * most else 0
         for span in spans:
             span.keep((span.worth > least) & (np.abs(span.weights) > LEAST_WEIGHT * (kept == 1)))
-    weights = np.concatenate([span.weights for span in spans]) * np.float32(_TEMPERATURE)
+    weights = np.concatenate([span.weights for span in spans])
     return np.concatenate([span.keys for span in spans]), weights

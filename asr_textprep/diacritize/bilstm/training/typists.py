@@ -1,8 +1,10 @@
 """Training words as people would type them: hamzas and dots left out, a few marks put in."""
 
 import random
+import re
 
 from asr_textprep.diacritize.bilstm.symbols import HINT_IDS
+from asr_textprep.script.clitics import WITH_ARTICLE
 from asr_textprep.script.letters import (
     ALEF,
     ALEF_HAMZA_ABOVE,
@@ -24,6 +26,8 @@ from asr_textprep.script.letters import (
 from asr_textprep.script.words import Word
 
 _SHARES_SHOWN = (0.005, 0.005, 0.005, 0.05, 0.15, 0.4, 1.0)
+# It is a connecting one, and often gets a hamza: al-iqtisad.
+_ALEF_AFTER_ARTICLE = re.compile(f"^({WITH_ARTICLE}){ALEF}")
 _UNDOTTED = {TEH_MARBUTA: HEH, ALEF_MAKSURA: YEH, YEH: ALEF_MAKSURA}
 
 # A word's letters, and the hint on each.
@@ -41,6 +45,8 @@ def _mistype(letters: str, style: float, rng: random.Random) -> str:
     careless = style < 0.90
     if careless or rng.random() < 0.4:
         letters = bare_alefs(letters)
+    elif _ALEF_AFTER_ARTICLE.match(letters) and rng.random() < 0.7:
+        letters = _ALEF_AFTER_ARTICLE.sub(rf"\1{ALEF_HAMZA_BELOW}", letters)
     elif letters[0] == ALEF and rng.random() < 0.1:  # a hamza where none belongs
         letters = rng.choice((ALEF_HAMZA_BELOW, ALEF_HAMZA_BELOW, ALEF_HAMZA_ABOVE)) + letters[1:]
     if rng.random() < (0.8 if careless and letters[-1] == TEH_MARBUTA else 0.15):
