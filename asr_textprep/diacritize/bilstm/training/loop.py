@@ -18,7 +18,7 @@ from asr_textprep.diacritize.bilstm.training.optimizer import Optimizer
 from asr_textprep.diacritize.bilstm.training.text import STEPS_PER_ROUND, TrainingText
 from asr_textprep.errors import TextprepError
 
-SCRATCH_RATE, FINE_TUNING_RATE = 0.008, 0.004
+SCRATCH_RATE, FINE_TUNING_RATE = 0.008, 0.002
 _WARM_UP_STEPS = 40
 
 
