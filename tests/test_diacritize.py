@@ -45,6 +45,12 @@ def test_missing_hamza_is_read_but_written_only_on_request():
     assert nfc(restore(line)) == nfc("ذَهَبَ الْأَطْفَالُ إِلَى الْمَدْرَسَةِ")
 
 
+def test_a_hamza_on_a_connecting_alef_is_taken_off():
+    assert (
+        strip_marks(restore("تم إستخدام الإقتصاد في الإنتاج")) == "تم استخدام الاقتصاد في الإنتاج"
+    )
+
+
 @pytest.mark.parametrize("imperative", ["اعْرِفْ", "اِسمح"])
 def test_marks_keep_an_imperative_from_gaining_a_hamza_above(imperative):
     ((reading, _),) = Reader().read([f"{imperative} لي"])
@@ -156,6 +162,13 @@ def test_a_listed_word_is_fixed_everywhere_and_keeps_its_ending_free(write):
     assert nfc(fixed("وللرياض")) == nfc("وَلِلرِّيَاضِ")
     assert nfc(fixed("ايدي")) == nfc("اِيدِي")
     assert nfc(fixed("في عَمّان")) == nfc(diacritize("في عَمّان")), "the writer's own marks win"
+
+
+def test_a_listed_word_does_not_become_or_replace_its_homograph(write):
+    fixed = Diacritizer(words=write("names.txt", "جُو\nجُدَّة\n"))
+    assert fixed("وصل جو بايدن").split()[1] == "جُو"
+    assert fixed("جاء مع أبيه وجده") == diacritize("جاء مع أبيه وجده")
+    assert nfc("جُدَّه") in nfc(fixed("سافر الى مدينه جده السعوديه"))
 
 
 @pytest.mark.parametrize(

@@ -23,10 +23,10 @@ from asr_textprep.diacritize.readings import (
     token_parts,
 )
 from asr_textprep.diacritize.tokens import TOKEN
-from asr_textprep.diacritize.wordlist import WordList, as_listed
+from asr_textprep.diacritize.wordlist import WordList, as_listed, could_be_pronoun
 from asr_textprep.errors import TextprepError, check_choice
-from asr_textprep.script.letters import MARKS
-from asr_textprep.script.words import WORD
+from asr_textprep.script.letters import MARKS, TEH_MARBUTA
+from asr_textprep.script.words import WORD, Word
 
 EngineName = Literal["bilstm", "layered"]
 
@@ -119,6 +119,16 @@ class Reader:
         found = iter(self.model.get().rank(parts, lengths, n_best) if parts else ())
         return (next(found) if len(t) == 1 else _joined(next(found), next(found)) for t in tokens)
 
+    def _entries(self, tokens: Sequence[str], words: WordList) -> dict[int, Word]:
+        """The listed words of a line, by place. The engine decides what a final heh stands for."""
+        entries = {i: entry for i, entry in enumerate(map(words.entry, tokens)) if entry}
+        if doubtful := [i for i, entry in entries.items() if could_be_pronoun(tokens[i], entry)]:
+            found = list(self._through_engine([tokens], 1))
+            for i in doubtful:
+                if not next(iter(found[i])).meant.letters.endswith(TEH_MARBUTA):
+                    del entries[i]
+        return entries
+
     def rank(
         self, lines: Sequence[str], n_best: int, *, every_word: bool = False
     ) -> list[list[Ranked]]:
@@ -132,10 +142,9 @@ class Reader:
             tokens = TOKEN.findall(line)
             row: list[Ranked] = []
             rows.append(row)
-            for i, entry in enumerate(map(self.words.entry, tokens) if self.words else ()):
-                if entry:
-                    listed.append((row, i, partial(as_listed, tokens[i], entry)))
-                    tokens[i] = str(entry)
+            for i, entry in self._entries(tokens, self.words).items() if self.words else ():
+                listed.append((row, i, partial(as_listed, tokens[i], entry)))
+                tokens[i] = str(entry)
             spans = [slice(None)]
             if not every_word and _MARK.search(line):
                 row += [{own: 1.0} if own else {} for own in map(own_reading, tokens)]

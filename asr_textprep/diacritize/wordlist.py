@@ -2,7 +2,7 @@
 
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.records import Corpus
-from asr_textprep.diacritize.convention import agrees, completed, with_sukuns
+from asr_textprep.diacritize.convention import agrees, completed, stays_bare, with_sukuns
 from asr_textprep.diacritize.readings import Reading
 from asr_textprep.errors import TextprepError
 from asr_textprep.normalize.characters import plain_characters, tidy_token
@@ -122,12 +122,20 @@ def _as_said(word: Word) -> Word:
     return completed(ended) or Word(word.letters, with_sukuns(*word))
 
 
+def could_be_pronoun(token: str, entry: Word) -> bool:
+    """Whether `entry` fits only if the token's last heh is a teh marbuta without its dots."""
+    return entry.letters.endswith(TEH_MARBUTA) and parse_word(token).letters.endswith(HEH)
+
+
 def as_listed(token: str, entry: Word, reading: Reading) -> Reading:
     """`reading`, which an engine made of `entry`, as a reading of the `token` that was typed."""
     labels = [
         (listed if listed and listed != SHADDA else found).replace(SUKUN, "")
         for listed, found in zip(entry.marks, reading.meant.marks, strict=True)
     ]
+    ends_in_vowel = not entry.marks[-1] and stays_bare(*entry, len(labels) - 1)
+    if ends_in_vowel and SHADDA in labels[-1]:  # that would be another word: jaww for Joe
+        labels[-1] = ""
     return Reading(
         parse_word(token), Word(entry.letters, with_sukuns(entry.letters, labels)), reading.split
     )
