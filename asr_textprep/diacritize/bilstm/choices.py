@@ -47,7 +47,7 @@ from asr_textprep.script.spelling import spellings
 NEGLIGIBLE = 0.01
 # Log probabilities. Below the first, the phrase table can overrule a reading. Below the second,
 # other readings are worth listing.
-DOUBT, _SURE = -0.01, -0.001
+DOUBT, _SURE = -0.05, -0.001
 _BEAM = 8
 # The network is too sure of itself on new text. This was fitted on the WikiNews dev set.
 _TEMPERATURE = 2.1

@@ -19,7 +19,7 @@ WORD_GRAPH, LINE_GRAPH, WINDOWS = "words.onnx", "lines.onnx", "windows.npy"
 # A longer line is read in overlapping windows, so that memory stays flat.
 _WINDOW = 128
 _OVERLAP = 16
-_BATCH_TOKENS = 1536
+_BATCH_TOKENS = 2560
 _BATCH_LETTERS = 2048
 
 Indices = NDArray[np.int64]
