@@ -46,9 +46,7 @@ def test_missing_hamza_is_read_but_written_only_on_request():
 
 
 def test_a_hamza_on_a_connecting_alef_is_taken_off():
-    assert (
-        strip_marks(restore("زاد الإستثمار في الإنتاج")) == "زاد الاستثمار في الإنتاج"
-    )
+    assert strip_marks(restore("زاد الإستثمار في الإنتاج")) == "زاد الاستثمار في الإنتاج"
 
 
 @pytest.mark.parametrize("imperative", ["اعْرِفْ", "اِسمح"])
