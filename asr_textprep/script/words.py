@@ -79,10 +79,10 @@ def _belongs_to_letter_before(letters: str, marks: list[str], i: int) -> bool:
     if letters[i] != ALEF or letters[i - 1] != LAM:
         return False
     after_article = not last and i > 1 and letters[i - 2] in ALEFS + LAM and not marks[i - 2]
-    unvowelled = marks[i - 1] in ("", SHADDA) and not after_article
+    unvowelled = marks[i - 1] in ("", SHADDA)
     # A kasra there is the article's helping vowel, or that of li: al-iqtisad, li-bnihi.
-    helps = marks[i] == KASRA and marks[i - 1] in ("", SHADDA) and not last
-    return SHADDA in marks[i] or helps or (marks[i] == FATHA and unvowelled)
+    helps = marks[i] == KASRA and unvowelled and not last
+    return SHADDA in marks[i] or helps or (marks[i] == FATHA and unvowelled and not after_article)
 
 
 def _with_strays_moved(letters: str, marks: list[str]) -> Word:

@@ -141,6 +141,7 @@ def train_teacher(
             checkpoint=checkpoint,
             report=report,
         )
+    del seen  # so that it is freed before the labelling
     unseen = np.concatenate([*states(sentences)])
     for network in networks:
         network.states = unseen
