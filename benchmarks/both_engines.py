@@ -18,6 +18,7 @@ from asr_textprep.diacritize.layered.classes import word_class
 from asr_textprep.diacritize.layered.folder import WORDS
 from asr_textprep.diacritize.reader import Reader
 from asr_textprep.diacritize.tokens import TOKEN, stand_in
+from asr_textprep.models import Models
 from asr_textprep.ngram import Lattices, best_choices, read_binary
 from asr_textprep.score import score_diacritics
 from asr_textprep.script.letters import LETTERS, strip_marks
@@ -42,7 +43,7 @@ def main() -> None:
         lines = ALTERNATIVES.sub(r"\1", strip_marks(text.read_text("utf-8"))).splitlines()
         rows, slots = list(map(TOKEN.findall, lines)), []
         for row, ranked in zip(
-            rows, map(iter, Reader(args.model).rank(lines, N_BEST)), strict=True
+            rows, map(iter, Reader(Models(args.model)).rank(lines, N_BEST)), strict=True
         ):
             slots += [
                 {str(r.meant): p for r, p in next(ranked).items()}

@@ -11,6 +11,7 @@ LAYERS = [
     ["errors"],
     ["script"],
     ["ngram", "corpus"],
+    ["models"],
     ["normalize"],
     ["lm", "score"],
     ["diacritize", "subwords"],

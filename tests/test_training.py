@@ -18,6 +18,7 @@ from asr_textprep.diacritize.bilstm.training.export import export
 from asr_textprep.diacritize.bilstm.training.labels import Labeller
 from asr_textprep.diacritize.bilstm.training.names import as_name, in_arabic_syllables
 from asr_textprep.diacritize.bilstm.training.network import Network, Shape
+from asr_textprep.diacritize.bilstm.training.on_device import OnDevice
 from asr_textprep.diacritize.convention import LABELS, without_helping_vowels
 from asr_textprep.diacritize.reader import Reader
 from asr_textprep.prepare import prepare
@@ -212,7 +213,10 @@ def test_torch_reads_as_the_graphs_do():
         ["ذهب", "الولد", "إلى", "المدرسة"],
     ]
     tokens, folder = [strip_marks(t) for line in lines for t in line], Reader().model.folder
-    graphs, floats = (Bilstm(folder, d).rank(tokens, [*map(len, lines)], 1) for d in (None, "cpu"))
+    graphs, floats = (
+        Bilstm(folder, Runtime(folder, d)).rank(tokens, [*map(len, lines)], 1)
+        for d in (None, OnDevice(folder, "cpu"))
+    )
     assert [[*ranked] for ranked in floats] == [[*ranked] for ranked in graphs]
 
 

@@ -5,14 +5,15 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate, islice, pairwise
 
 from asr_textprep.backmap.groups import Group, groups
-from asr_textprep.backmap.tuples import BACKMAPPER, TupleModel
+from asr_textprep.backmap.tuples import TupleModel
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import Filter
-from asr_textprep.corpus.folders import ModelHandle
 from asr_textprep.corpus.formats.record import Record
 from asr_textprep.corpus.notes import Event, Note, Notes, digest
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.errors import TextprepError
+from asr_textprep.models.handles import ModelHandle
+from asr_textprep.models.kinds import BACKMAPPER, LOADERS
 from asr_textprep.ngram import Lattices, best_choices
 from asr_textprep.ngram.text import UNKNOWN_ID
 from asr_textprep.script.clitics import attach
@@ -45,11 +46,11 @@ class Backmapper(Filter):
     """
 
     def __init__(self, model: PathLike | None = None, *, merge_nbest: bool = False) -> None:
-        self._model = ModelHandle(TupleModel, BACKMAPPER, model)
+        self._model = ModelHandle(LOADERS[BACKMAPPER.name], model)
         self.merge_nbest = merge_nbest
 
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
-        model = self._model.get()
+        model: TupleModel = self._model.get()
         grouped = [list(groups(line)) for line in lines]
         slots = [
             model.candidates.get(g.joined, _UNSEEN) if g.stem else _UNSEEN

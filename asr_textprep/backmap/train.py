@@ -5,7 +5,6 @@ from functools import partial
 from typing import get_args
 
 from asr_textprep.backmap.tuples import (
-    BACKMAPPER,
     DEFAULT_ORDER,
     DEFAULT_PRUNE,
     tuples_of,
@@ -22,6 +21,7 @@ from asr_textprep.decompose.schemes import Scheme
 from asr_textprep.decompose.splitter import Splitter
 from asr_textprep.decompose.transcripts import Transcriber
 from asr_textprep.errors import check_choice
+from asr_textprep.models.kinds import BACKMAPPER
 from asr_textprep.ngram.estimate import check_settings
 from asr_textprep.ngram.text import NumberedText
 

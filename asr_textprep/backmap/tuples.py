@@ -5,15 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from asr_textprep.corpus.folders import Draft, Kind, open_model
+from asr_textprep.corpus.folders import Draft, open_model
 from asr_textprep.decompose.schemes import Scheme
+from asr_textprep.models.kinds import BACKMAPPER
 from asr_textprep.ngram import estimate, read_binary, write_binary
 from asr_textprep.ngram.text import SPECIAL_WORDS, UNKNOWN, NumberedText
 from asr_textprep.script.clitics import attach
 from asr_textprep.script.letters import BEH, FOLDINGS, LETTERS, WAW, bare_alefs
 from asr_textprep.script.markers import MARKER
 
-BACKMAPPER = Kind("backmapper", 1)
 DEFAULT_ORDER = 3
 # A slip of spelling says little about its neighbours unless it recurs beside them.
 DEFAULT_PRUNE = 2

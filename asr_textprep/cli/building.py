@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from asr_textprep.cli.messages import progress_bar, say, say_notes
+from asr_textprep.cli.models import add_models, model_options
 from asr_textprep.cli.options import (
     Commands,
     add_command,
-    add_diacritizer,
     add_lexicon_form,
     add_min_probability,
     add_order,
@@ -17,14 +17,13 @@ from asr_textprep.cli.options import (
     add_shard,
     named,
     open_corpora,
-    word_list,
 )
 from asr_textprep.corpus.records import Corpus
 
 if TYPE_CHECKING:
     from asr_textprep.lexicon import Lexicon
 
-_SHARED = ("max_variants", "min_probability", "min_count", "model", "device", "jobs", "scheduler")
+_SHARED = ("max_variants", "min_probability", "min_count", "jobs", "scheduler")
 
 
 def _prepare(arguments: Namespace) -> None:
@@ -39,7 +38,7 @@ def _prepare(arguments: Namespace) -> None:
             arguments.output,
             lm_text=extra,
             **named(arguments, "order", "shard", *_SHARED),
-            words=word_list(arguments),
+            **model_options(arguments),
             progress=progress,
         )
     if arguments.shard:
@@ -73,7 +72,7 @@ def _lexicon(arguments: Namespace) -> None:
             corpus,
             arguments.output,
             **named(arguments, "units", "export", "scheme", "extend", *_SHARED),
-            words=word_list(arguments),
+            **model_options(arguments),
             progress=progress,
         )
     say_lexicon(built, arguments.output)
@@ -90,7 +89,7 @@ def _add_corpus(parser: ArgumentParser) -> None:
         "corpus", metavar="CORPUS", help="a text file, or a Kaldi or LJSpeech folder"
     )
     add_output(parser)
-    add_diacritizer(parser)
+    add_models(parser)
     add_scheduler(parser)
     parser.add_argument(
         "--max-variants",

@@ -6,18 +6,16 @@ from collections.abc import Callable
 from functools import partial
 
 from asr_textprep.cli.messages import progress_bar, say_notes
+from asr_textprep.cli.models import add_models, model_options
 from asr_textprep.cli.options import (
     Commands,
     add_command,
-    add_diacritizer,
-    add_morph_db,
     add_scheduler,
     add_scheme,
     add_shard,
     add_stream_output,
     named,
     open_corpora,
-    word_list,
 )
 from asr_textprep.corpus.files import STANDARD_STREAM
 from asr_textprep.corpus.filters import Filter
@@ -33,9 +31,8 @@ def _diacritizer(arguments: Namespace) -> Filter:
     from asr_textprep.diacritize import Diacritizer
 
     return Diacritizer(
-        arguments.model,
-        **named(arguments, "engine", "restore_spelling", "endings", "device"),
-        words=word_list(arguments),
+        **named(arguments, "engine", "restore_spelling", "endings"),
+        **model_options(arguments),
     )
 
 
@@ -44,8 +41,8 @@ def _phonemizer(arguments: Namespace) -> Filter:
 
     return Phonemizer(
         arguments.alphabet,
-        **named(arguments, "model", "device", "tags", "stress", "emphasis", "punctuation", "jeem"),
-        words=word_list(arguments),
+        **named(arguments, "tags", "stress", "emphasis", "punctuation", "jeem"),
+        **model_options(arguments),
     )
 
 
@@ -54,8 +51,8 @@ def _decomposer(arguments: Namespace) -> Filter:
 
     return Decomposer(
         arguments.scheme,
-        **named(arguments, "vowelized", "model", "device", "splitter", "morph_db"),
-        words=word_list(arguments),
+        **named(arguments, "vowelized"),
+        **model_options(arguments),
     )
 
 
@@ -117,7 +114,7 @@ def add_commands(commands: Commands) -> None:
         "diacritize script.txt -o vowelized.txt",
         "diacritize --restore-spelling --format kaldi < data/train/text",
     )
-    add_diacritizer(parser)
+    add_models(parser)
     parser.add_argument(
         "--restore-spelling",
         action="store_true",
@@ -143,7 +140,7 @@ def add_commands(commands: Commands) -> None:
         "phonemize data/train/text -o phones.text",
         "phonemize --alphabet ipa < script.txt",
     )
-    add_diacritizer(parser)
+    add_models(parser)
     parser.add_argument(
         "--alphabet",
         choices=["ascii", "ipa"],
@@ -175,9 +172,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument(
         "--vowelized", action="store_true", help="give the morphemes the marks of 'diacritize'"
     )
-    add_diacritizer(parser)
-    parser.add_argument("--splitter", metavar="DIR", help="a folder from 'train decomposer'")
-    add_morph_db(parser, "to take each word's candidates from")
+    add_models(parser, splits=True)
 
     parser = _add_filter(
         commands,

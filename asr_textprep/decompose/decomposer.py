@@ -11,10 +11,11 @@ from asr_textprep.corpus.records import Corpus
 from asr_textprep.decompose.schemes import Scheme, decomposed
 from asr_textprep.decompose.splitter import Splitter
 from asr_textprep.decompose.vocabulary import Parse
-from asr_textprep.diacritize.bilstm.runtime import Device
 from asr_textprep.diacritize.diacritizer import marks_as_typed
 from asr_textprep.diacritize.reader import Reader
 from asr_textprep.errors import check_choice
+from asr_textprep.models import Models
+from asr_textprep.models.kinds import Device
 from asr_textprep.script.letters import LETTERS
 from asr_textprep.script.markers import MARKED_CLITIC, MARKER, escape
 from asr_textprep.script.words import WORD, Word, parse_word
@@ -59,13 +60,18 @@ class Decomposer(Filter):
         model: PathLike | None = None,
         words: Corpus | PathLike | None = None,
         device: Device = "cpu",
+        encoder: str | None = None,
         splitter: PathLike | None = None,
         morph_db: PathLike | None = None,
     ) -> None:
         check_choice("scheme", scheme, get_args(Scheme))
         self.scheme = scheme
         self._splitter = Splitter(splitter, morph_db)
-        self._reader = Reader(model, words=words, device=device) if vowelized else None
+        self._reader = (
+            Reader(Models(model, words=words, device=device, encoder=encoder))
+            if vowelized
+            else None
+        )
 
     def _marks(
         self, lines: Sequence[list[str]], parsed: Sequence[list[Parse]]

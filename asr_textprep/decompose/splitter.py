@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from asr_textprep.corpus.files import PathLike
-from asr_textprep.corpus.folders import ModelHandle
 from asr_textprep.decompose import slips
-from asr_textprep.decompose.vocabulary import DECOMPOSER, Parse, Vocabulary
+from asr_textprep.decompose.vocabulary import Parse, Vocabulary
 from asr_textprep.diacritize.analyser import Analyser, cached_analyser
 from asr_textprep.diacritize.reader import Reader
 from asr_textprep.diacritize.tokens import TOKEN, stand_in
+from asr_textprep.models import Models
 from asr_textprep.ngram import Lattices, best_choices
 from asr_textprep.ngram.ragged import Rows, ranges
 from asr_textprep.ngram.search import NOTHING
@@ -127,7 +127,7 @@ class _Slots:
             self.ids.update((token, i) for i, token in enumerate(new, len(self.ids)))
 
 
-class _Model:
+class SplitModel:
     def __init__(self, folder: Path) -> None:
         self._vocabulary = Vocabulary(folder)
         self._slots: dict[Path | None, _Slots] = {}
@@ -176,11 +176,12 @@ class Splitter:
         cached: int = 3 * CACHED_WORDS,
     ) -> None:
         self._cached = cached
-        self.model = ModelHandle(_Model, DECOMPOSER, model)
+        self.model = Models(splitter=model).decomposer
         self._database = None if morph_db is None else Path(morph_db).absolute()
         if self._database:
             cached_analyser(self._database)
 
     def parse(self, lines: Sequence[str]) -> list[list[Parse]]:
         """For each line, a parse for each match of `WORD`."""
-        return self.model.get().parse(lines, self._database, self._cached)
+        model: SplitModel = self.model.get()
+        return model.parse(lines, self._database, self._cached)

@@ -15,10 +15,11 @@ from asr_textprep.corpus.notes import Note, Notes
 from asr_textprep.corpus.parallel import Workers
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.decompose import slips
-from asr_textprep.decompose.vocabulary import DECOMPOSER, MODEL_FILE, Parse
+from asr_textprep.decompose.vocabulary import MODEL_FILE, Parse
 from asr_textprep.diacritize.reader import Reader
 from asr_textprep.diacritize.readings import Reading
 from asr_textprep.diacritize.tokens import TOKEN, stand_in
+from asr_textprep.models.kinds import DECOMPOSER
 from asr_textprep.ngram import NumberedText, estimate, write_binary
 from asr_textprep.ngram.estimate import check_settings
 from asr_textprep.script.clitics import fused_split

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from asr_textprep.corpus.folders import Kind, open_model
+from asr_textprep.corpus.folders import open_model
+from asr_textprep.models.kinds import DECOMPOSER
 from asr_textprep.ngram import read_binary
 from asr_textprep.script.clitics import Split, possible_splits
 from asr_textprep.script.markers import MARKER
 from asr_textprep.script.spelling import SKELETON
 
-DECOMPOSER = Kind("decomposer", 1)
 MODEL_FILE = "morphemes.npz"
 # Tells al-tizam, "the tizam", from iltizam, "commitment".
 _HAS_ARTICLE = "^"

@@ -4,20 +4,18 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 from itertools import islice
-from typing import NamedTuple, get_args
+from typing import NamedTuple, Unpack, get_args
 
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import Filter
-from asr_textprep.corpus.folders import kind_of
 from asr_textprep.corpus.notes import Event, Note
-from asr_textprep.corpus.records import Corpus
-from asr_textprep.diacritize.bilstm.runtime import Device
 from asr_textprep.diacritize.convention import is_complete, with_sukuns
 from asr_textprep.diacritize.endings import Endings, lacks_only_ending, without_ending
-from asr_textprep.diacritize.flat.folder import FLAT
-from asr_textprep.diacritize.reader import EngineName, Reader
+from asr_textprep.diacritize.reader import Reader
 from asr_textprep.diacritize.readings import Reading, merged
 from asr_textprep.errors import TextprepError, check_at_least, check_choice
+from asr_textprep.models import DiacritizerOptions, Models
+from asr_textprep.models.kinds import EngineName
 from asr_textprep.normalize.tokens import holds_pause
 from asr_textprep.script.letters import (
     ALEF_HAMZA_ABOVE,
@@ -119,13 +117,12 @@ class Diacritizer(Filter):
         *,
         engine: EngineName | None = None,
         restore_spelling: bool = False,
-        words: Corpus | PathLike | None = None,
-        device: Device = "cpu",
         endings: Endings = "full",
+        **options: Unpack[DiacritizerOptions],
     ) -> None:
         check_choice("endings", endings, get_args(Endings))
-        self._reader = Reader(model, engine=engine, words=words, device=device)
-        if restore_spelling and model and kind_of(model) == FLAT.name:
+        self._reader = Reader(Models(model, engine=engine, **options))
+        if restore_spelling and not self._reader.model.loader.respells:
             raise TextprepError(f"{model} has a network that cannot restore spelling.")
         self.restore_spelling = restore_spelling
         self.endings = endings

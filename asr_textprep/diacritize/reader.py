@@ -4,17 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
-from pathlib import Path
-from typing import Literal, get_args
 
-from asr_textprep.corpus.files import PathLike
-from asr_textprep.corpus.folders import ModelHandle, kind_of
-from asr_textprep.corpus.records import Corpus
-from asr_textprep.diacritize.bilstm.runtime import DIACRITIZER, Device, check_device
-from asr_textprep.diacritize.flat.folder import FLAT
-from asr_textprep.diacritize.layered.folder import LAYERED
 from asr_textprep.diacritize.readings import (
-    Engine,
     Ranked,
     Reading,
     joined,
@@ -24,39 +15,13 @@ from asr_textprep.diacritize.readings import (
 )
 from asr_textprep.diacritize.tokens import TOKEN
 from asr_textprep.diacritize.wordlist import WordList, as_listed, could_be_pronoun
-from asr_textprep.errors import TextprepError, check_choice
+from asr_textprep.models import Models
 from asr_textprep.script.letters import MARKS, TEH_MARBUTA
 from asr_textprep.script.words import WORD, Word
-
-EngineName = Literal["bilstm", "layered"]
 
 _MARK = re.compile(f"[{MARKS}]")
 # In a line that is nearly all marked, an engine reads this many tokens around each bare word.
 _CONTEXT = 6
-
-
-def _load_bilstm(folder: Path) -> Engine:
-    from asr_textprep.diacritize.bilstm.engine import Bilstm
-
-    return Bilstm(folder)
-
-
-def _load_on_gpu(folder: Path) -> Engine:
-    from asr_textprep.diacritize.bilstm.engine import Bilstm
-
-    return Bilstm(folder, "cuda")
-
-
-def _load_flat(folder: Path) -> Engine:
-    from asr_textprep.diacritize.flat.engine import Flat
-
-    return Flat(folder)
-
-
-def _load_layered(folder: Path) -> Engine:
-    from asr_textprep.diacritize.layered.engine import Layered
-
-    return Layered(folder)
 
 
 def _open_spans(tokens: Sequence[str], own: Sequence[Ranked]) -> list[slice]:
@@ -77,38 +42,11 @@ def _joined(first: Ranked, second: Ranked) -> Ranked:
 
 
 class Reader:
-    """Reads lines with the model in the folder `model`, or with the bundled one.
+    """Reads lines with the diacritizer and the word list of `models`."""
 
-    The engine follows from the model unless it is named. `words` is the user's word list.
-    """
-
-    def __init__(
-        self,
-        model: PathLike | None = None,
-        *,
-        engine: EngineName | None = None,
-        words: WordList | Corpus | PathLike | None = None,
-        device: Device = "cpu",
-    ) -> None:
-        engine = engine or ("layered" if model and kind_of(model) == LAYERED.name else "bilstm")
-        check_choice("engine", engine, get_args(EngineName))
-        if engine == "layered" and model is None:
-            raise TextprepError(
-                "the layered engine has no bundled model. Make one with "
-                "'train layered VOWELIZED.txt -o DIR', and give --model DIR."
-            )
-        self.words = words if words is None or isinstance(words, WordList) else WordList(words)
-        load, kind = (
-            (_load_layered, LAYERED) if engine == "layered" else (_load_bilstm, DIACRITIZER)
-        )
-        if engine == "bilstm" and model and kind_of(model) == FLAT.name:
-            load, kind = _load_flat, FLAT
-        if device != "cpu":
-            if kind != DIACRITIZER:
-                raise TextprepError("only the two-level BiLSTM runs on a GPU. Leave --device out.")
-            check_device(device)
-            load = _load_on_gpu
-        self.model = ModelHandle(load, kind, model)
+    def __init__(self, models: Models | None = None) -> None:
+        models = models or Models()
+        self.model, self.words = models.diacritizer, models.words and WordList(models.words)
 
     def _through_engine(self, spans: Sequence[Sequence[str]], n_best: int) -> Iterator[Ranked]:
         """The readings of each token of `spans`. Two words typed as one are read as two."""

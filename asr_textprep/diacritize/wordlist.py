@@ -1,10 +1,9 @@
 """The user's own readings for names and other words."""
 
-from asr_textprep.corpus.files import PathLike
-from asr_textprep.corpus.records import Corpus
 from asr_textprep.diacritize.convention import agrees, completed, stays_bare, with_sukuns
 from asr_textprep.diacritize.readings import Reading
 from asr_textprep.errors import TextprepError
+from asr_textprep.models import WordFile
 from asr_textprep.normalize.characters import plain_characters, tidy_token
 from asr_textprep.script.clitics import CLITIC_MARKS, CONJUNCTIONS, PREPOSITIONS, attach
 from asr_textprep.script.letters import (
@@ -48,16 +47,15 @@ class WordList:
     Further columns, and lines that start with #, are comments.
     """
 
-    def __init__(self, source: Corpus | PathLike) -> None:
+    def __init__(self, file: WordFile) -> None:
         self.sayings: dict[str, tuple[Word, ...]] = {}
-        self.file = source if isinstance(source, Corpus) else Corpus(source, format="text")
         listed: dict[str, Word] = {}
-        for number, line in self.file.lines():
+        for number, line in file.lines:
             if line.strip() and not line.lstrip().startswith("#"):
                 try:
                     self._add(line, listed)
                 except ValueError as error:
-                    raise TextprepError(f"{self.file.name}:{number}: {error}") from None
+                    raise TextprepError(f"{file.name}:{number}: {error}") from None
         # Later entries win: words behind proclitics, then loose spellings, then the words as given.
         stems = {form: word for written, word in listed.items() for form in _typed_forms(written)}
         self._words = (

@@ -15,7 +15,6 @@ from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.decompose.schemes import Scheme
 from asr_textprep.decompose.splitter import Splitter
 from asr_textprep.decompose.transcripts import Transcriber
-from asr_textprep.diacritize.bilstm.runtime import Device
 from asr_textprep.diacritize.reader import Reader
 from asr_textprep.errors import TextprepError, check_choice
 from asr_textprep.lexicon.collector import Collector, Counted, Plan, Variety
@@ -23,6 +22,8 @@ from asr_textprep.lexicon.entries import Entry, Limits
 from asr_textprep.lexicon.existing import inventory_for, lexicon_file, read_lexicon
 from asr_textprep.lexicon.exports import Export, write_export
 from asr_textprep.lexicon.variants import Units
+from asr_textprep.models import Models
+from asr_textprep.models.kinds import Device
 
 LEXICON = Kind("lexicon", 1)
 
@@ -59,6 +60,7 @@ def build_lexicon(
     model: PathLike | None = None,
     words: Corpus | PathLike | None = None,
     device: Device = "cpu",
+    encoder: str | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Progress = no_progress,
@@ -80,7 +82,10 @@ def build_lexicon(
         _check_mfa(corpus, scheme)
     earlier = None if extend is None else lexicon_file(extend)
     kept, silences = read_lexicon(earlier, units) if earlier else ([], {})
-    variety, reader = Variety(units, scheme), Reader(model, words=words, device=device)
+    variety, reader = (
+        Variety(units, scheme),
+        Reader(Models(model, words=words, device=device, encoder=encoder)),
+    )
     plan, workers = Plan((variety,), reader, corpus.tags, limits), Workers(jobs, scheduler)
     transcribe = Transcriber(
         corpus.tags, scheme and Splitter(), reader if units != "grapheme" else None

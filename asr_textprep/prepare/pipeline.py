@@ -19,11 +19,12 @@ from asr_textprep.corpus.parallel import Workers
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.corpus.shards import Shard
 from asr_textprep.decompose.splitter import Splitter
-from asr_textprep.diacritize.bilstm.runtime import Device
 from asr_textprep.diacritize.reader import Reader
 from asr_textprep.lexicon.collector import Plan
 from asr_textprep.lexicon.entries import Limits
 from asr_textprep.lm.text import DEFAULT_ORDER
+from asr_textprep.models import Models
+from asr_textprep.models.kinds import Device
 from asr_textprep.ngram.estimate import check_settings
 from asr_textprep.prepare.analysis import analyse
 from asr_textprep.prepare.report import render_report
@@ -57,6 +58,7 @@ def prepare(
     model: PathLike | None = None,
     words: Corpus | PathLike | None = None,
     device: Device = "cpu",
+    encoder: str | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
     shard: str | None = None,
@@ -73,16 +75,19 @@ def prepare(
     check_settings(order)
     corpus, extra = Corpus.of(corpus), as_corpora(lm_text, optional=True)
     part = Shard.parse(shard, [corpus, *extra]) if shard else Shard(1, 1)
-    reader, workers = Reader(model, words=words, device=device), Workers(jobs, scheduler)
+    reader, workers = (
+        Reader(Models(model, words=words, device=device, encoder=encoder)),
+        Workers(jobs, scheduler),
+    )
     limits = Limits(max_variants, min_probability, min_count)
     plan = Plan(tuple(LEXICONS.values()), reader, corpus.tags, limits, ONLY_PLOTTED)
     tables = DataDirectory.of(corpus) if corpus.is_folder else None
-    phonemizer = Phonemizer(model=model, words=reader.words, tags=corpus.tags) if tables else None
+    phonemizer = Phonemizer(model=model, words=words, tags=corpus.tags) if tables else None
     versions = {name: version(name) for name in ("numpy", "onnxruntime")} | {
         "decomposer": sha256(Splitter().model.folder / MANIFEST),
         "diacritizer": sha256(reader.model.folder / MANIFEST),
     }
-    listed = reader.words and reader.words.file.describe()
+    listed = Models(words=words).settings["words"]
     settings = versions, corpus.tags, listed and listed["sha256"], device
     journal = Journal(journal_folder(output), workers, settings)
 

@@ -9,7 +9,7 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
-from asr_textprep.backmap.tuples import BACKMAPPER, tuples_of, write_tuple_model
+from asr_textprep.backmap.tuples import tuples_of, write_tuple_model
 from asr_textprep.corpus.data_directory import DataDirectory
 from asr_textprep.corpus.files import encode_lines, sha256
 from asr_textprep.corpus.folders import output_folder
@@ -21,6 +21,7 @@ from asr_textprep.lexicon.collector import Collector, Counted, Plan, Variety
 from asr_textprep.lexicon.exports import write_export
 from asr_textprep.lexicon.variants import INVENTORIES
 from asr_textprep.lm.text import counted_tokens
+from asr_textprep.models.kinds import BACKMAPPER
 from asr_textprep.ngram import NumberedText, estimate, write_arpa
 from asr_textprep.ngram.count import Map
 from asr_textprep.prepare import statistics

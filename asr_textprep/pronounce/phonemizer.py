@@ -10,11 +10,11 @@ from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.notes import Event, Note
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.corpus.tags import checked_tags
-from asr_textprep.diacritize.bilstm.runtime import Device
 from asr_textprep.diacritize.convention import COMPLETE
 from asr_textprep.diacritize.reader import Reader
 from asr_textprep.diacritize.readings import own_reading
-from asr_textprep.diacritize.wordlist import WordList
+from asr_textprep.models import Models
+from asr_textprep.models.kinds import Device
 from asr_textprep.normalize.characters import tidy_token
 from asr_textprep.normalize.cleaner import cleaner, tokens_under
 from asr_textprep.normalize.tokens import Piece
@@ -75,8 +75,9 @@ class Phonemizer(Filter):
         alphabet: Alphabet = "ascii",
         *,
         model: PathLike | None = None,
-        words: WordList | Corpus | PathLike | None = None,
+        words: Corpus | PathLike | None = None,
         device: Device = "cpu",
+        encoder: str | None = None,
         tags: Iterable[str] = (),
         stress: bool = False,
         emphasis: bool = False,
@@ -86,7 +87,7 @@ class Phonemizer(Filter):
         self.voice = Voice(alphabet, stress, emphasis, jeem)
         self.punctuation = punctuation
         self.tags = checked_tags(tags)
-        self._reader = Reader(model, words=words, device=device)
+        self._reader = Reader(Models(model, words=words, device=device, encoder=encoder))
         self._local = threading.local()
 
     def __getstate__(self) -> dict[str, Any]:

@@ -49,8 +49,8 @@ NEGLIGIBLE = 0.01
 # other readings are worth listing.
 DOUBT, _SURE = -0.05, -0.001
 _BEAM = 8
-# The network is too sure of itself on new text. This was fitted on the WikiNews dev set.
-_TEMPERATURE = 2.1
+# A network is too sure of itself on new text. This is for a model whose manifest gives none.
+TEMPERATURE = 2.1
 _FORBIDDEN = np.float32(-1e4)
 _PLACES = range(Place.BEFORE_SILENT_WAW + 1)
 
@@ -234,6 +234,7 @@ def choose_letters(
     lengths: NDArray[np.int64],
     n_best: int,
     bonuses: Callable[[Beams], NDArray[np.float32]],
+    temperature: float,
 ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
     """Each word's `n_best` readings: codes for `decode_letter`, and probabilities, by rank.
 
@@ -244,7 +245,7 @@ def choose_letters(
     labels = np.tile(first, (n_best, 1))
     probabilities = np.zeros((n_best, len(lengths)), np.float32)
     probabilities[0] = np.exp(first_log_probs)
-    log_probs = _log_softmax((beams.log_probs + bonuses(beams)).T / _TEMPERATURE).T
+    log_probs = _log_softmax((beams.log_probs + bonuses(beams)).T / temperature).T
     order = (-log_probs).argsort(0, "stable")[:n_best]
     letters = ranges(lengths.cumsum()[beams.words] - beams.lengths, beams.lengths)
     labels[:, letters] = np.take_along_axis(beams.labels, order.repeat(beams.lengths, 1), 0)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from asr_textprep.corpus.folders import kind_of, open_model
 from asr_textprep.diacritize.bilstm import choices
 from asr_textprep.diacritize.bilstm.phrases import (
     Hashes,
@@ -18,11 +19,12 @@ from asr_textprep.diacritize.bilstm.phrases import (
     row_hashes,
     word_hashes,
 )
-from asr_textprep.diacritize.bilstm.runtime import Encoded, Runtime
+from asr_textprep.diacritize.bilstm.runtime import Encoded, Runtime, Scorer
 from asr_textprep.diacritize.bilstm.symbols import HINT_IDS, symbol_ids
 from asr_textprep.diacritize.convention import VOWEL_LETTERS, is_complete, places, with_sukuns
 from asr_textprep.diacritize.readings import Ranked, Reading
 from asr_textprep.diacritize.tokens import as_word
+from asr_textprep.models.kinds import DIACRITIZER, LOADERS
 from asr_textprep.ngram.ragged import Rows
 from asr_textprep.script.clitics import SPLITS
 from asr_textprep.script.letters import ALEF, strip_marks
@@ -33,9 +35,10 @@ from asr_textprep.script.words import CLUSTER, WORD, Word, parse_word
 class _Cache:
     """Every distinct token so far: its features, and the facts that limit its readings."""
 
-    def __init__(self, runtime: Runtime, letters: int = 0) -> None:
+    def __init__(self, runtime: Scorer, letters: int = 0) -> None:
         self._runtime = runtime
         self.ids: dict[str, int] = {}
+        self.texts: list[str] = []
         self.words = Rows(runtime.word_width, np.uint8)
         self.letters = Rows(runtime.letter_width, np.uint8, 2 * letters)
         self.letter_facts = Rows(3, np.uint8)  # symbol, hint, place
@@ -55,6 +58,7 @@ class _Cache:
         facts = np.stack([np.frombuffer(b"".join(column), np.uint8) for column in columns], 1)
         hashes = word_hashes(facts[:, 0], lengths).view(np.int64)
         self.ids.update((token, i) for i, token in enumerate(ordered, self.words.count))
+        self.texts += ordered
         self.word_facts.extend(np.stack([starts, lengths, splits, hashes], 1))
         self.letter_facts.extend(facts)
         for word_features, letter_features in self._runtime.encode(forms):
@@ -114,13 +118,16 @@ def _decode(token: str, codes: bytes) -> Reading | None:
 
 
 class Bilstm:
-    """The `Engine` for a folder from `train_diacritizer`."""
+    """The `Engine` that decodes what `scorer` makes of the network in `folder`."""
 
     def __init__(
-        self, folder: Path, torch_device: str | None = None, cached_words: int = CACHED_WORDS
+        self, folder: Path, scorer: Scorer | None = None, cached_words: int = CACHED_WORDS
     ) -> None:
-        self._runtime = Runtime(folder, torch_device)
-        self.phrases = PhraseTable.read(folder)
+        self._runtime = scorer or Runtime(folder)
+        kind = LOADERS[kind_of(folder) or DIACRITIZER.name].kind
+        settings = open_model(folder, kind, ()).get("settings", {})
+        self._temperature = settings.get("temperature", choices.TEMPERATURE)
+        self.phrases = PhraseTable.read(folder, kind)
         # Past this many letters of distinct words, the cache starts afresh.
         self._cache_letters = 11 * cached_words
         self._cache: _Cache | None = None
@@ -145,7 +152,7 @@ class Bilstm:
             cache = self._cached(tokens, is_list)
             ids = np.fromiter(map(cache.ids.__getitem__, tokens), np.int64, len(tokens))
             starts, lengths, splits, hashes = cache.word_facts.array.T
-            encoded = Encoded(cache.words.array, cache.letters.array, starts, lengths)
+            encoded = Encoded(cache.words.array, cache.letters.array, starts, lengths, cache.texts)
             letter_facts = cache.letter_facts.array
         phrases = phrase_hashes(hashes[ids].view(np.uint64), line_lengths)
         for running, letter_rows, scores in self._runtime.score(encoded, ids, line_lengths):
@@ -162,7 +169,7 @@ class Bilstm:
         for batch in self._scored(tokens, line_lengths, is_list):
             bonuses, ends = partial(self.phrases.bonuses, batch.phrases), batch.lengths.cumsum()
             codes, probabilities[:, batch.tokens] = choices.choose_letters(
-                batch.scores, batch.facts, batch.lengths, n_best, bonuses
+                batch.scores, batch.facts, batch.lengths, n_best, bonuses, self._temperature
             )
             splits = choices.choose_splits(batch.scores[ends - batch.lengths], batch.splits)
             parts.append(np.insert(codes.astype(np.uint8), ends, splits, 1))

@@ -12,13 +12,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from asr_textprep.corpus.folders import open_model
+from asr_textprep.corpus.folders import Kind, open_model
 from asr_textprep.diacritize.bilstm.choices import DOUBT, Beams
-from asr_textprep.diacritize.bilstm.runtime import DIACRITIZER
+from asr_textprep.diacritize.bilstm.folder import PHRASES as PHRASES
 from asr_textprep.diacritize.bilstm.symbols import FIRST_PUNCTUATION, SKELETON_IDS
+from asr_textprep.models.kinds import DIACRITIZER
 from asr_textprep.ngram.ragged import ranges
 
-PHRASES = "phrases.npz"
 # The words of each phrase, counted from the one that is read. The first phrase goes with a
 # reading's marks up to its last letter, and the others with all its marks.
 SPANS = ((0,), (0,), (-1, 0), (0, 1), (-2, -1, 0), (0, 1, 2))
@@ -100,11 +100,11 @@ class PhraseTable:
         return len(self._entries)
 
     @classmethod
-    def read(cls, folder: Path) -> Self:
+    def read(cls, folder: Path, kind: Kind = DIACRITIZER) -> Self:
         """A model's table, which is empty if it has none."""
-        if PHRASES not in open_model(folder, DIACRITIZER, ())["files"]:
+        if PHRASES not in open_model(folder, kind, ())["files"]:
             return cls(np.zeros(_BUCKETS, np.uint8), np.empty(0, np.uint16))
-        open_model(folder, DIACRITIZER, [PHRASES])
+        open_model(folder, kind, [PHRASES])
         with np.load(folder / PHRASES) as saved:
             return cls(saved["sizes"], saved["entries"])
 

@@ -1,20 +1,22 @@
 """Runs the exported network: each distinct word is encoded once, then lines are scored."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from asr_textprep.corpus.folders import Kind, open_model
+from asr_textprep.corpus.folders import open_model
+from asr_textprep.diacritize.bilstm.folder import LINE_GRAPH as LINE_GRAPH
+from asr_textprep.diacritize.bilstm.folder import WINDOWS as WINDOWS
+from asr_textprep.diacritize.bilstm.folder import WORD_GRAPH as WORD_GRAPH
 from asr_textprep.diacritize.bilstm.symbols import window_rows
-from asr_textprep.errors import TextprepError, check_choice, require_extra
+from asr_textprep.models import check_device as check_device
+from asr_textprep.models.kinds import DIACRITIZER as DIACRITIZER
+from asr_textprep.models.kinds import Device as Device
 from asr_textprep.ngram.ragged import ranges
-
-DIACRITIZER = Kind("diacritizer", 1)
-WORD_GRAPH, LINE_GRAPH, WINDOWS = "words.onnx", "lines.onnx", "windows.npy"
 
 # A longer line is read in overlapping windows, so that memory stays flat.
 _WINDOW = 128
@@ -23,7 +25,6 @@ _BATCH_TOKENS = 2560
 _BATCH_LETTERS = 2048
 
 Indices = NDArray[np.int64]
-Device = Literal["cpu", "cuda"]
 
 
 class Encoded(NamedTuple):
@@ -33,6 +34,8 @@ class Encoded(NamedTuple):
     letters: NDArray[np.uint8]
     starts: Indices
     lengths: Indices
+    texts: Sequence[str] = ()
+    """Each token as it was typed."""
 
 
 class Scored(NamedTuple):
@@ -55,18 +58,6 @@ def windows_of(line_lengths: Sequence[int]) -> list[tuple[int, int, int, int]]:
     return sorted(windows, reverse=True)
 
 
-def check_device(device: Device) -> None:
-    check_choice("device", device, get_args(Device))
-    if device == "cuda":
-        require_extra("train", "torch")
-        import torch
-
-        if not torch.cuda.is_available():
-            raise TextprepError(
-                "torch finds no CUDA device. Install a CUDA build of torch, or leave --device out."
-            )
-
-
 def open_graph(path: Path) -> Any:
     """A graph on one thread: parallel work uses processes."""
     import onnxruntime  # here, so that `backmap` does not wait for it
@@ -77,24 +68,56 @@ def open_graph(path: Path) -> Any:
     return onnxruntime.InferenceSession(str(path), options, ["CPUExecutionProvider"])
 
 
-class Runtime:
-    """The two graphs of a model folder. With `torch_device`, torch computes them there."""
+class Scorer(Protocol):
+    """A network as `Bilstm` uses it: features for distinct tokens, then scores in context."""
 
-    def __init__(self, folder: Path, torch_device: str | None = None) -> None:
-        open_model(folder, DIACRITIZER, (WORD_GRAPH, LINE_GRAPH, WINDOWS))
-        self._windows = np.load(folder / WINDOWS)
-        words, lines = (open_graph(folder / name) for name in (WORD_GRAPH, LINE_GRAPH))
-        self.letter_width, self.word_width = (port.shape[-1] for port in words.get_outputs())
-        self._words: Callable[..., Any] = lambda **inputs: words.run(None, inputs)
-        self._lines: Callable[..., Any] = lambda **inputs: lines.run(None, inputs)[0]
-        if torch_device:
-            from asr_textprep.diacritize.bilstm.training.on_device import OnDevice
-
-            network = OnDevice(folder, torch_device)
-            self._words, self._lines = network.words, network.lines
+    word_width: int
+    letter_width: int
 
     def encode(self, forms: Sequence[tuple[bytes, bytes]]) -> Iterator[tuple[Any, Any]]:
-        """Word and letter features, batch by batch, for (symbols, hints) sorted by length."""
+        """Rows of bytes for words and for their letters, batch by batch.
+
+        `forms` are each token's symbols and hints, shortest first.
+        """
+
+    def score(
+        self, encoded: Encoded, ids: Indices, line_lengths: Sequence[int]
+    ) -> Iterator[Scored]:
+        """The scores of lines whose running tokens are these `ids` of `encoded`, in any order."""
+
+
+class Graphs(Protocol):
+    """Computes what the two graphs of a model folder do, from their named inputs."""
+
+    def words(self, symbols: Any, hints: Any, windows: Any) -> Sequence[Any]: ...
+
+    def lines(self, words: Any, mask: Any, letters: Any, rows: Any) -> Any: ...
+
+
+class _OnnxGraphs:
+    def __init__(self, folder: Path) -> None:
+        self._words, self._lines = (open_graph(folder / name) for name in (WORD_GRAPH, LINE_GRAPH))
+        self.widths = [port.shape[-1] for port in self._words.get_outputs()]
+
+    def words(self, symbols: Any, hints: Any, windows: Any) -> Any:
+        return self._words.run(None, {"symbols": symbols, "hints": hints, "windows": windows})
+
+    def lines(self, words: Any, mask: Any, letters: Any, rows: Any) -> Any:
+        inputs = {"words": words, "mask": mask, "letters": letters, "rows": rows}
+        return self._lines.run(None, inputs)[0]
+
+
+class Runtime:
+    """The `Scorer` for a model folder. ONNX Runtime runs its graphs, unless `graphs` does."""
+
+    def __init__(self, folder: Path, graphs: Graphs | None = None) -> None:
+        open_model(folder, DIACRITIZER, (WORD_GRAPH, LINE_GRAPH, WINDOWS))
+        self._windows = np.load(folder / WINDOWS)
+        own = _OnnxGraphs(folder)
+        self.letter_width, self.word_width = own.widths
+        self._graphs = graphs or own
+
+    def encode(self, forms: Sequence[tuple[bytes, bytes]]) -> Iterator[tuple[Any, Any]]:
         for length, same in groupby(forms, key=lambda form: len(form[0])):
             symbols, hints = (
                 np.frombuffer(b"".join(part), np.uint8).reshape(-1, length).T
@@ -106,13 +129,12 @@ class Runtime:
                 inputs = {name: ids.astype(np.int64, order="C") for name, ids in inputs.items()}
                 rows = window_rows(inputs["symbols"], len(self._windows))
                 inputs["windows"] = self._windows[rows].sum(0, np.int16)
-                letters, words = self._words(**inputs)
+                letters, words = self._graphs.words(**inputs)
                 yield words, letters.transpose(1, 0, 2).reshape(-1, self.letter_width)
 
     def score(
         self, encoded: Encoded, ids: Indices, line_lengths: Sequence[int]
     ) -> Iterator[Scored]:
-        """Scores for lines whose running tokens are the `ids` of encoded tokens."""
         windows = np.array(windows_of(line_lengths), np.int64).reshape(-1, 4)
         while len(windows):
             longest = int(windows[0, 0])
@@ -131,4 +153,4 @@ class Runtime:
                 "letters": encoded.letters[letter_rows],
                 "rows": np.repeat(places * len(batch) + lines, sizes),
             }
-            yield Scored(tokens, letter_rows, self._lines(**inputs))
+            yield Scored(tokens, letter_rows, self._graphs.lines(**inputs))

@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from asr_textprep.corpus.folders import Kind
+from asr_textprep.models.kinds import FLAT as FLAT
 
-FLAT = Kind("flat diacritizer", 1)
 ENCODER, STEP, DICTIONARY = "letters.onnx", "step.onnx", "dictionary.txt"
 
 # The letter correction is no option, since a diacritizer only adds marks.

@@ -16,7 +16,7 @@ from asr_textprep.diacritize.convention import (
     with_sukuns,
 )
 from asr_textprep.diacritize.layered.classes import word_class
-from asr_textprep.diacritize.layered.folder import CHARACTERS, DATABASE, LAYERED, MORPHEMES, WORDS
+from asr_textprep.diacritize.layered.folder import CHARACTERS, DATABASE, MORPHEMES, WORDS
 from asr_textprep.diacritize.layered.morphemes import (
     Affixes,
     Database,
@@ -26,6 +26,7 @@ from asr_textprep.diacritize.layered.morphemes import (
 )
 from asr_textprep.diacritize.readings import Ranked, Reading, own_reading
 from asr_textprep.diacritize.tokens import stand_in
+from asr_textprep.models.kinds import LAYERED
 from asr_textprep.ngram import Lattices, NgramModel, best_choices, read_binary
 from asr_textprep.ngram.text import SPECIAL_WORDS, UNKNOWN
 from asr_textprep.script.clitics import WHOLE

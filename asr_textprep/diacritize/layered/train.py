@@ -19,7 +19,7 @@ from asr_textprep.diacritize.analyser import Analyser
 from asr_textprep.diacritize.convention import in_convention, without_helping_vowels
 from asr_textprep.diacritize.layered.classes import word_class
 from asr_textprep.diacritize.layered.engine import character_tokens
-from asr_textprep.diacritize.layered.folder import CHARACTERS, DATABASE, LAYERED, MORPHEMES, WORDS
+from asr_textprep.diacritize.layered.folder import CHARACTERS, DATABASE, MORPHEMES, WORDS
 from asr_textprep.diacritize.layered.morphemes import (
     AffixLearner,
     Database,
@@ -30,6 +30,7 @@ from asr_textprep.diacritize.layered.morphemes import (
 from asr_textprep.diacritize.readings import own_reading
 from asr_textprep.diacritize.tokens import TOKEN, stand_in
 from asr_textprep.errors import TextprepError
+from asr_textprep.models.kinds import LAYERED
 from asr_textprep.ngram import NgramModel, NumberedText, estimate, write_binary
 from asr_textprep.ngram.estimate import MAX_ORDER
 from asr_textprep.ngram.text import END_ID, START_ID, UNKNOWN

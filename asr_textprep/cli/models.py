@@ -1,0 +1,37 @@
+"""The options that name the models in use."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from asr_textprep.cli.options import add_device, add_morph_db
+from asr_textprep.corpus.records import Corpus
+from asr_textprep.models import ModelOptions
+from asr_textprep.models.kinds import MODEL_NAMES
+
+
+def add_models(parser: ArgumentParser, *, splits: bool = False) -> None:
+    """Add the diacritizer's options, and if the command `splits` words, the decomposer's."""
+    parser.add_argument(
+        "--model",
+        metavar="DIR",
+        help="a folder from 'train diacritizer', 'phrases' or 'layered'"
+        + "".join(f", or the name {name}" for name in MODEL_NAMES),
+    )
+    parser.add_argument(
+        "--encoder",
+        metavar="NAME_OR_FOLDER",
+        help="where the --model's pretrained encoder is, if it has one",
+    )
+    parser.add_argument(
+        "--words", metavar="FILE", help="names and other words whose marks are fixed, one a line"
+    )
+    add_device(parser)
+    if splits:
+        parser.add_argument("--splitter", metavar="DIR", help="a folder from 'train decomposer'")
+        add_morph_db(parser, "to take each word's candidate splits from")
+
+
+def model_options(arguments: Namespace) -> dict[str, Any]:
+    """The options from `add_models`, as keyword arguments."""
+    options = {k: v for k, v in vars(arguments).items() if k in ModelOptions.__annotations__}
+    return options | {"words": arguments.words and Corpus(arguments.words, format="text")}

@@ -1,0 +1,117 @@
+"""The models in use: one value that every stage is given. The bundled ones lie in this folder."""
+
+from pathlib import Path
+from typing import Any, NamedTuple, TypedDict, get_args
+
+from asr_textprep.corpus.files import PathLike
+from asr_textprep.corpus.folders import kind_of
+from asr_textprep.corpus.records import Corpus
+from asr_textprep.errors import TextprepError, check_choice, require_extra
+from asr_textprep.models.handles import BUNDLED, ModelHandle
+from asr_textprep.models.kinds import (
+    DECOMPOSER,
+    DIACRITIZER,
+    LAYERED,
+    LOADERS,
+    MODEL_NAMES,
+    Device,
+    EngineName,
+    Loader,
+)
+
+
+class DiacritizerOptions(TypedDict, total=False):
+    """The arguments of `Models`, besides `model`, for a stage that vowelizes."""
+
+    words: Corpus | PathLike | None
+    device: Device
+    encoder: str | None
+
+
+class VowelOptions(DiacritizerOptions, total=False):
+    """The same with `model`."""
+
+    model: PathLike | None
+
+
+class ModelOptions(VowelOptions, total=False):
+    """The arguments of `Models` for a stage that also splits."""
+
+    splitter: PathLike | None
+    morph_db: PathLike | None
+
+
+class WordFile(NamedTuple):
+    """The name and the numbered lines of the user's word list."""
+
+    name: str
+    lines: tuple[tuple[int, str], ...]
+
+
+def check_device(device: Device) -> None:
+    check_choice("device", device, get_args(Device))
+    if device == "cuda":
+        require_extra("train", "torch")
+        import torch
+
+        if not torch.cuda.is_available():
+            raise TextprepError(
+                "torch finds no CUDA device. Install a CUDA build of torch, or leave --device out."
+            )
+
+
+def _diacritizer_loader(folder: PathLike | None, engine: EngineName | None) -> Loader:
+    """The loader for the folder's kind, or else one that will refuse it and say why."""
+    if engine:
+        check_choice("engine", engine, get_args(EngineName))
+    if engine == "layered" and folder is None:
+        raise TextprepError(
+            "the layered engine has no bundled model. Make one with "
+            "'train layered VOWELIZED.txt -o DIR', and give --model DIR."
+        )
+    loader = LOADERS.get((folder and kind_of(folder)) or "")
+    if loader and loader.engine and engine in (None, loader.engine):
+        return loader
+    return LOADERS[(LAYERED if engine == "layered" else DIACRITIZER).name]
+
+
+class Models:
+    """The models and the word list of one job. What is not named is the bundled one.
+
+    `model` is a diacritizer's folder or a bundled one's name, `encoder` the pretrained encoder of
+    a model that has one, and `words` a file of words whose marks are fixed. `splitter` is a folder
+    from `train_decomposer`, and `morph_db` a camel-tools database to take its candidates from.
+    """
+
+    def __init__(
+        self,
+        model: PathLike | None = None,
+        *,
+        engine: EngineName | None = None,
+        words: Corpus | PathLike | None = None,
+        device: Device = "cpu",
+        encoder: str | None = None,
+        splitter: PathLike | None = None,
+        morph_db: PathLike | None = None,
+    ) -> None:
+        is_name = model in MODEL_NAMES
+        loader = _diacritizer_loader(BUNDLED / str(model) if is_name else model, engine)
+        if device != "cpu" and "device" not in loader.options:
+            raise TextprepError("only the two-level BiLSTM runs on a GPU. Leave --device out.")
+        if encoder and "encoder" not in loader.options:
+            raise TextprepError("this model has no pretrained encoder. Leave --encoder out.")
+        check_device(device)
+        given = {"device": device, "encoder": encoder}
+        options = {name: given[name] for name in loader.options}
+        self.diacritizer = ModelHandle(loader, model, bundled=is_name, **options)
+        self.decomposer = ModelHandle(LOADERS[DECOMPOSER.name], splitter)
+        self.morph_db = None if morph_db is None else Path(morph_db).absolute()
+        self.words: WordFile | None = None
+        self.settings: dict[str, Any] = {"model": model and str(model), "words": None}
+        """For a manifest: the options as they were given, with the word list's checksum."""
+        if words is not None:
+            file = words if isinstance(words, Corpus) else Corpus(words, format="text")
+            self.words = WordFile(file.name, tuple(file.lines()))
+            self.settings["words"] = file.describe()
+        named = {"encoder": encoder, "splitter": splitter, "morph_db": morph_db}
+        self.settings |= {name: str(value) for name, value in named.items() if value}

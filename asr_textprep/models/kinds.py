@@ -1,0 +1,50 @@
+"""The kinds of model folder, and the table from each kind to its loader."""
+
+from typing import Literal, NamedTuple
+
+from asr_textprep.corpus.folders import Kind
+
+Device = Literal["cpu", "cuda"]
+EngineName = Literal["bilstm", "layered"]
+
+DIACRITIZER = Kind("diacritizer", 1)
+FLAT = Kind("flat diacritizer", 1)
+LAYERED = Kind("layered diacritizer", 1)
+DECOMPOSER = Kind("decomposer", 1)
+BACKMAPPER = Kind("backmapper", 1)
+
+
+class Loader(NamedTuple):
+    """How to open a folder of one kind, and what the model in it can do."""
+
+    kind: Kind
+    function: str
+    """As ``module:name``, imported on first use. It takes the folder, and `options` by name."""
+    options: tuple[str, ...] = ()
+    """Which of ``device`` and ``encoder`` the model takes."""
+    engine: EngineName | None = None
+    """Only a diacritizer has one."""
+    splits: bool = False
+    """Whether its readings say which proclitics a word has."""
+    respells: bool = True
+    """Whether its readings correct hamza and dots."""
+
+
+LOADERS = {
+    loader.kind.name: loader
+    for loader in (
+        Loader(
+            DIACRITIZER,
+            "asr_textprep.diacritize.bilstm.loading:load_bilstm",
+            ("device",),
+            "bilstm",
+            splits=True,
+        ),
+        Loader(FLAT, "asr_textprep.diacritize.flat.engine:Flat", engine="bilstm", respells=False),
+        Loader(LAYERED, "asr_textprep.diacritize.layered.engine:Layered", engine="layered"),
+        Loader(DECOMPOSER, "asr_textprep.decompose.splitter:SplitModel"),
+        Loader(BACKMAPPER, "asr_textprep.backmap.tuples:TupleModel"),
+    )
+}
+# The names that --model takes besides paths. Each is that of a folder beside this file.
+MODEL_NAMES: tuple[str, ...] = ()
