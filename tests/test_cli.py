@@ -85,7 +85,7 @@ def test_dev_stdout_adds_to_a_log(write):
 
 def test_a_forgotten_option_gets_a_warning(cli):
     assert "--format kaldi" in cli("train", "lm", "-", "-o", "lm", stdin="101 a\n102 b\n").stderr
-    assert "--format kaldi" in cli("normalize", stdin="utt1 نعم\nutt2 لا\n").stderr
+    assert "--format kaldi" in cli("normalize", stdin="7 نعم\n12 لا\n").stderr
     assert "--buckwalter" in cli("diacritize", stdin="*hb Alwld\n").stderr
 
 

@@ -72,7 +72,7 @@ def test_speakers_come_from_spk2utt_if_need_be_and_backups_are_no_tables(folder,
     assert set(tables) == set(TABLES) and set(tables["spk2utt"]) == {"a", "b"}
 
 
-@pytest.mark.parametrize("text", ["a|نعم\nb|في | البيت\n", "a|نعم|mona\n"])
+@pytest.mark.parametrize("text", ["a|نعم\nb|في | البيت\n", "a|نعم يا أخي|قال لي لا\n"])
 def test_ljspeech_rows_that_would_lose_text_are_refused(write, tmp_path, text):
     with pytest.raises(TextprepError, match=r"metadata.csv:\d: .*text"):
         prepare(write("lj/metadata.csv", text).parent, tmp_path / "out")

@@ -30,9 +30,14 @@ def add_command(
     reading.add_argument(
         "--format",
         choices=get_args(Format),
-        help="default: by the file's name; text and *.text are kaldi, with an id on each line",
+        help="default: by the file's name and first lines; kaldi has an id on each line",
     )
     reading.add_argument("--column", metavar="NAME", help="the text's key in jsonl, csv and tsv")
+    reading.add_argument(
+        "--id-column",
+        metavar="NAME",
+        help="the id's key there (default: id, utt_id, utterance_id, path and the like)",
+    )
     reading.add_argument(
         "--encoding",
         metavar="NAME",
@@ -72,6 +77,14 @@ def add_scheduler(parser: ArgumentParser) -> None:
 
 def add_shard(parser: ArgumentParser, meaning: str) -> None:
     parser.add_argument("--shard", metavar="I/N", help=f"part I of N, from 1: {meaning}")
+
+
+def add_memory(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--memory",
+        metavar="SIZE",
+        help="the most memory to use, such as 2G or 500M (default: half of what is free)",
+    )
 
 
 def add_device(parser: ArgumentParser) -> None:
@@ -158,7 +171,7 @@ def named(arguments: Namespace, *names: str) -> dict[str, Any]:
 
 
 def open_corpora(paths: list[str], arguments: Namespace) -> list[Corpus]:
-    options = named(arguments, "format", "encoding", "column", "buckwalter", "tags")
+    options = named(arguments, "format", "encoding", "column", "id_column", "buckwalter", "tags")
     return [Corpus(path, **options) for path in paths]
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from unicodedata import normalize
 
-from asr_textprep.corpus.formats.record import Record
+from asr_textprep.corpus.formats.record import WITH_COLUMNS, Record
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.errors import TextprepError
 from asr_textprep.script.buckwalter import looks_like_buckwalter
@@ -12,7 +12,6 @@ from asr_textprep.script.letters import LETTERS
 from asr_textprep.script.markers import is_clitic
 from asr_textprep.script.words import WORD
 
-_LOOKS_LIKE_ID = re.compile(r"(?=[!-~]*[0-9])[!-~]{3,}(?=\s)")
 _ALTERNATIVES = re.compile(r"(?<!\S)\{ [^{}]* / [^{}]*\}")
 _CLASSIC = re.compile(f"[{LETTERS}][<>&{{}}*$|'][{LETTERS}]")
 _SAMPLE = 200
@@ -43,10 +42,7 @@ def misreadings(corpus: Corpus, first: list[Record]) -> list[str]:
     """Warnings about a missing option, judged from the first records."""
     first = [record for record in first[:_SAMPLE] if record.text.strip()]
     warnings = []
-    ids = {
-        match[0] for record in first if (match := _LOOKS_LIKE_ID.match(corpus.spell(record.text)))
-    }
-    if corpus.format == "text" and len(ids) == len(first) > 1:
+    if corpus.may_have_ids:
         warnings.append(
             f"{corpus.name} was read as plain text, but each line seems to start with an "
             "utterance id. If so, use --format kaldi."
@@ -67,7 +63,8 @@ def checked_chunks(
     first_lines: dict[str, int] = {}
     sample: list[Record] = []
     found = False
-    for chunk in corpus.chunks():
+    utterances = (r for r in corpus.records(needs_ids=unique_ids) if not r.is_markup)
+    for chunk in corpus.chunks(utterances):
         for record in chunk:
             check_no_alternatives(corpus, record)
             if (
@@ -78,6 +75,8 @@ def checked_chunks(
                 raise TextprepError(
                     f"{corpus.name}:{record.line}: the id {record.id} is also on line "
                     f"{first_lines[record.id]}. Give each utterance its own id."
+                    + " Or name the column of the ids with --id-column."
+                    * (corpus.format in WITH_COLUMNS)
                 )
         if whole_words and not sample and is_decomposed(r.text for r in chunk[:_SAMPLE]):
             raise TextprepError(

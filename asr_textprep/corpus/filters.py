@@ -128,6 +128,8 @@ class Filter(ABC):
         is_wanted = self.select(notes, whole=not shard)
         if shard and is_among(output, [corpus.path for corpus in corpora]):
             raise TextprepError(f"{output} is an input. Give the shard a file of its own.")
+        for corpus in corpora:
+            corpus.sample(prompt=True)
         if len(tables := [c.name for c in corpora if c.format in ("csv", "tsv")]) > 1:
             raise TextprepError(
                 f"{' and '.join(tables[:2])} each have a header. Give one at a time."
@@ -135,7 +137,7 @@ class Filter(ABC):
         parts = Shard.parse(shard, corpora).lines(corpora) if shard else [None] * len(corpora)
         with output_file(output) as stream:
             for corpus, part in zip(corpora, parts, strict=True):
-                chunks = corpus.chunks(_within(part, corpus.records()), prompt=True)
+                chunks = corpus.chunks(_within(part, corpus.records(needs_ids=False)), prompt=True)
                 results = map_chunks(self.process, corpus, chunks, notes, workers, progress)
                 for chunk, lines in results:
                     pairs = zip(chunk, lines, strict=True)

@@ -5,12 +5,21 @@ import io
 import os
 import select
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from copy import copy
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, get_args
 
-from asr_textprep.corpus.decoding import LONGEST_TOKEN, check_length, detect_encoding, line_blocks
+from asr_textprep.corpus.decoding import (
+    LONGEST_LINE,
+    LONGEST_TOKEN,
+    check_length,
+    detect_encoding,
+    line_blocks,
+)
 from asr_textprep.corpus.files import (
     DAMAGED_ARCHIVE,
     STANDARD_STREAM,
@@ -18,7 +27,12 @@ from asr_textprep.corpus.files import (
     plain_name,
     with_compression,
 )
-from asr_textprep.corpus.formats import READERS, Format, format_of
+from asr_textprep.corpus.formats import READERS, Format
+from asr_textprep.corpus.formats.detection import (
+    are_numbered_sentences,
+    detect_format,
+    may_start_with_ids,
+)
 from asr_textprep.corpus.formats.record import Record, Source
 from asr_textprep.corpus.tags import Tags, checked_tags
 from asr_textprep.errors import TextprepError, check_choice
@@ -28,6 +42,8 @@ from asr_textprep.script.buckwalter import Variant, from_buckwalter, to_buckwalt
 Progress = Callable[[str, float | None], None]
 
 _CHUNK_CHARACTERS = 100_000
+# A file's format is decided from this many of its first lines.
+_SAMPLE_LINES = 200
 # A writer that has just sent this many bytes is likely to send more within so many seconds.
 _BULK, _PATIENCE = 4096, 0.05
 # The text of a Kaldi data directory, and that of an LJSpeech folder.
@@ -56,19 +72,19 @@ class _Metered(io.RawIOBase):
         self.hash.update(buffer[:count])
         return count
 
-    def would_wait(self) -> bool:
+    def would_wait(self, *, patient: bool = False) -> bool:
         """Whether a pipe has nothing more for now. Windows cannot tell."""
-        patience = _PATIENCE * (self._latest >= _BULK)
+        patience = _PATIENCE * (patient or self._latest >= _BULK)
         return os.name == "nt" or not select.select([self._stream], [], [], patience)[0]
 
 
 class Corpus:
     """A text file, ``-`` for standard input, or a Kaldi or LJSpeech folder, and how to read it.
 
-    Without `format`, it follows from the file's name. Without `encoding`, a file's is detected and
-    a pipe's is UTF-8. `column` names the text in JSON Lines, CSV and TSV. With `buckwalter`, which
-    is True or a variant's name, text other than `tags` is turned into Arabic script on the way in
-    and back on the way out.
+    Without `format`, it follows from the file's name and first lines. Without `encoding`, a file's
+    is detected and a pipe's is UTF-8. `column` and `id_column` name the text and the id in a
+    manifest or table. With `buckwalter`, which is True or a variant's name, text other than `tags`
+    is turned into Arabic script on the way in and back on the way out.
     """
 
     def __init__(
@@ -78,6 +94,7 @@ class Corpus:
         format: Format | None = None,
         encoding: str | None = None,
         column: str | None = None,
+        id_column: str | None = None,
         buckwalter: bool | Variant = False,
         tags: Iterable[str] = (),
     ) -> None:
@@ -93,17 +110,19 @@ class Corpus:
         self.path = Path(path)
         self.is_file = not self._stdin and self.path.is_file()
         self.name = "stdin" if self._stdin else str(path)
-        self._format_given = format is not None
-        self.format = format or format_of(plain_name(self.path))
+        self._given_format = format
         self.encoding = encoding
-        self.column = column
+        self.column, self.id_column = column, id_column
         self.buckwalter: Variant | None = "classic" if buckwalter is True else buckwalter or None
         check_choice("Buckwalter variant", self.buckwalter or "classic", get_args(Variant))
         self.tags = checked_tags(tags)
         self._tags = Tags(self.tags)
         self._read: _Metered | None = None
         self._line = self._block_end = 0
-        check_choice("format", self.format, get_args(Format))
+        self._sample: list[str] | None = None
+        # A pipe cannot be read again, so its blocks wait here once the sample has been taken.
+        self._unread: Iterator[list[str]] | None = None
+        check_choice("format", format or "text", get_args(Format))
         try:
             "a".encode(encoding or "utf-8")
         except LookupError:
@@ -115,7 +134,7 @@ class Corpus:
 
     def __getstate__(self) -> dict[str, Any]:
         """A word list takes its file along to a worker, and an open stream cannot go."""
-        return self.__dict__ | {"_read": None}
+        return self.__dict__ | {"_read": None, "_unread": None}
 
     @classmethod
     def of(cls, source: "Corpus | PathLike") -> "Corpus":
@@ -132,22 +151,78 @@ class Corpus:
                     f"{self.name} cannot be read: {error}. Check that the file is whole."
                 ) from None
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line's number and text."""
+    def _blocks(self) -> Generator[list[str], None, None]:
         if self.is_file and not self.encoding:
             with self._opened() as stream:
                 self.encoding = detect_encoding(stream)
         with self._opened() as stream:
-            done = 0
-            for lines in line_blocks(stream, self.name, self.encoding or "utf-8"):
-                self._block_end = done + len(lines)
-                for self._line, line in enumerate(lines, done + 1):
-                    yield self._line, line
-                done += len(lines)
+            yield from line_blocks(stream, self.name, self.encoding or "utf-8")
 
-    def records(self) -> Iterator[Record]:
-        """Every record, with the markup between them: comments, headers, rows without text."""
-        source = Source(self.name, self.column, self._format_given, self._tags)
+    def sample(self, *, prompt: bool = False) -> list[str]:
+        """The first lines. With `prompt`, only those that a pipe has for now, and at least one."""
+        if self._sample is None:
+            earlier, blocks = self._read, self._blocks()
+            lines: list[str] = []
+            for block in blocks:
+                lines += block
+                if len(lines) >= _SAMPLE_LINES or sum(map(len, lines)) > LONGEST_LINE:
+                    break
+                if prompt and lines and not self.is_file and self._would_wait(patient=True):
+                    break
+            if self.is_file:
+                blocks.close()
+                self._read = earlier
+            else:
+                self._unread = chain([lines], blocks)
+            self._sample = lines[:_SAMPLE_LINES]
+        return self._sample
+
+    @cached_property
+    def format(self) -> Format:
+        """The format that was given, or else that of the file's name and first lines."""
+        if self._given_format:
+            return self._given_format
+        found = detect_format(plain_name(self.path), self.sample(), self.column)
+        if found == "text" and are_numbered_sentences(self.sample()):
+            raise TextprepError(
+                f"{self.name}: each line starts with a serial number. Use --format kaldi if those "
+                "are utterance ids, or --format text if they are spoken."
+            )
+        return found
+
+    @property
+    def may_have_ids(self) -> bool:
+        """Whether it was taken for plain text, though its lines may start with ids."""
+        is_guess = self.format == "text" and not self._given_format
+        return is_guess and may_start_with_ids(self.sample())
+
+    def with_column(self, column: str) -> "Corpus":
+        """The same manifest or table with another column as its text. It must be a regular file."""
+        if not self.is_file:
+            raise TextprepError(f"{self.name} cannot be read twice. Give a regular file.")
+        other = copy(self)
+        other.column = column
+        return other
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line's number and text."""
+        blocks, self._unread = self._unread or self._blocks(), None
+        done = 0
+        for lines in blocks:
+            self._block_end = done + len(lines)
+            for self._line, line in enumerate(lines, done + 1):
+                yield self._line, line
+            done += len(lines)
+
+    def records(self, *, needs_ids: bool = True) -> Iterator[Record]:
+        """Every record, with the markup between them: comments, headers, blank rows.
+
+        With `needs_ids`, a row without an id is refused if the file has a column of them.
+        """
+        is_given = bool(self._given_format)
+        source = Source(
+            self.name, self.column, is_given, self._tags, self.id_column, self.sample(), needs_ids
+        )
         for record in READERS[self.format](self.lines(), source):
             if len(record.text) > LONGEST_TOKEN:
                 check_length(record.text, f"{self.name}:{record.line}")
@@ -162,8 +237,11 @@ class Corpus:
     def __iter__(self) -> Iterator[Record]:
         return (record for record in self.records() if not record.is_markup)
 
+    def _would_wait(self, *, patient: bool = False) -> bool:
+        return bool(self._read and self._read.would_wait(patient=patient))
+
     def _is_idle(self) -> bool:
-        return self._line == self._block_end and bool(self._read and self._read.would_wait())
+        return self._line == self._block_end and self._would_wait()
 
     def chunks(
         self, records: Iterable[Record] | None = None, *, prompt: bool = False
@@ -200,6 +278,7 @@ class Corpus:
             "format": self.format,
             "encoding": self.encoding or "utf-8",
             "column": self.column,
+            "id_column": self.id_column,
             "buckwalter": self.buckwalter,
             "bytes": self._read and self._read.bytes,
             "sha256": self._read and self._read.hash.hexdigest(),

@@ -1,76 +1,139 @@
-"""JSON Lines manifests. Only the text's string is replaced, so all else keeps its bytes."""
+"""JSON Lines manifests. Only the text's value is replaced, so all else keeps its bytes."""
 
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
-from asr_textprep.corpus.formats.record import Lines, Record, Source, as_id, markup
+from asr_textprep.corpus.formats.columns import TEXT_COLUMNS, IdColumns, find_column, listed
+from asr_textprep.corpus.formats.record import Lines, Record, Source, markup
 from asr_textprep.errors import TextprepError
 
-_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*:)?|[{}]')
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+# A key with its value, if that is no list or object; a string in a list; or a brace.
+_TOKEN = re.compile(rf"({_STRING})(?:\s*:\s*({_STRING}|[^\s,{{}}\[\]]*))?|[{{}}]")
 _SURROGATE = re.compile("[\0\ud800-\udfff]")
-_ID_KEYS = ("id", "audio_filepath")
-# lhotse's cuts hold their texts in a list under this key.
+_TEXT_KEYS = tuple(dict.fromkeys(["text", *TEXT_COLUMNS]))
+# pandas writes an empty cell as either.
+_NO_VALUE = ("null", "NaN")
+# lhotse's cuts hold their utterances in a list under this key.
 _NESTED = "supervisions"
 
 
-def _texts(line: str, column: str) -> Iterator[tuple[re.Match[str], str]]:
-    """Each string that is a text, and the id beside it."""
-    # For each open object: its latest key, and its own strings by key.
-    keys: list[str] = []
-    objects: list[dict[str, re.Match[str]]] = []
-    value_at = 0
+class _Entry(NamedTuple):
+    """A JSON object that is an utterance."""
+
+    cells: dict[str, str]
+    """Its values as text. Null, a list and an object are empty."""
+    spans: dict[str, tuple[int, int]]
+    """Where each value is in the line. The span of a list or an object is empty."""
+    end: int
+    may_lack_text: bool
+
+
+def _value(written: str) -> str:
+    if written.startswith('"'):
+        return str(json.loads(written)) if "\\" in written else written[1:-1]
+    return "" if written in _NO_VALUE else written.removesuffix(".0")
+
+
+def _entries(number: int, line: str, source: Source) -> list[_Entry]:
+    """The line's own object or, in a lhotse cut, its supervisions."""
+    try:
+        is_object = isinstance(json.loads(line), dict)
+    except (ValueError, RecursionError):
+        is_object = False
+    if not is_object:
+        raise source.refusal(
+            number, "is not one whole JSON object, as JSON Lines has. Mend it, or check --format."
+        )
+    supervisions: list[_Entry] = []
+    # For each open object: the key that it is under, its cells and their spans.
+    objects: list[tuple[str, dict[str, str], dict[str, tuple[int, int]]]] = []
+    key = ""
     for token in _TOKEN.finditer(line):
-        if token[0] == "{":
-            keys.append("")
-            objects.append({})
+        if token[2] is not None:
+            key = _value(token[1])
+            objects[-1][1][key], objects[-1][2][key] = _value(token[2]), token.span(2)
+        elif token[0] == "{":
+            objects.append((key, {}, {}))
         elif token[0] == "}":
-            keys.pop()
-            strings = objects.pop()
-            if column in strings and keys[-1:] in ([], [_NESTED]):
-                name = next((strings[key][1] for key in _ID_KEYS if key in strings), '""')
-                yield strings[column], json.loads(name)
-        elif token[2]:
-            keys[-1], value_at = json.loads(token[1]), token.end()
-        elif not line[value_at : token.start()].strip():
-            objects[-1][keys[-1]] = token
+            key, cells, spans = objects.pop()
+            if key == _NESTED:
+                supervisions.append(_Entry(cells, spans, token.start(), True))
+    is_lhotse = _NESTED in cells or "recording_id" in cells
+    own = _Entry(cells, spans, len(line), is_lhotse)
+    has_text = find_column(cells, [source.column] if source.column else _TEXT_KEYS)
+    return [own] if has_text or not supervisions else supervisions
+
+
+def _id_keys(entry: _Entry, source: Source, number: int) -> IdColumns:
+    first = [entry]
+    with suppress(TextprepError):  # a bad line is refused when its turn comes
+        for place, line in enumerate(source.sample, 1):
+            first += _entries(place, line, source) if place > number and line.strip() else []
+    cells = [own.cells for own in first]
+    keys = dict.fromkeys(key for own in cells for key, value in own.items() if value)
+    # NeMo's offset can first appear on any row.
+    return IdColumns.choose(
+        [*keys, *(["offset"] * ("audio_filepath" in keys))], cells, source, number
+    )
+
+
+def _written(before: str, as_ascii: bool, text: str) -> str:
+    """A number or a null stays one, unless its text has changed."""
+    is_kept = not before.startswith('"') and text == _value(before)
+    return before if is_kept else json.dumps(text, ensure_ascii=as_ascii)
+
+
+def _no_text(entry: _Entry, source: Source, number: int) -> TextprepError:
+    return source.refusal(
+        number,
+        f'has no "{source.column or "text"}". Add it, or name the key of the text with '
+        f"--column: {listed(entry.cells)}.",
+    )
 
 
 def read_jsonl(lines: Lines, source: Source) -> Iterator[Record]:
-    column, found = source.column or "text", False
-    entry: Any = {}
+    """A null text is an empty utterance, and so is a lhotse supervision without one."""
+    names = [source.column] if source.column else _TEXT_KEYS
+    ids: IdColumns | None = None
+    # Raised at the end, unless some row has a text.
+    no_text: TextprepError | None = None
+    has_text = False
     for number, line in lines:
-        try:
-            entry = json.loads(line) if line.strip() else entry
-        except (ValueError, RecursionError):
-            entry = None
-        if not isinstance(entry, dict):
-            raise source.refusal(
-                number, "is not one whole JSON object, as JSON Lines has. Check --format."
-            )
-        texts, done = sorted(_texts(line, column), key=lambda text: text[0].start()), 0
-        for place, (string, name) in enumerate(texts, 1):
-            text = json.loads(string[1])
-            if _SURROGATE.search(text):
-                raise source.refusal(
-                    number, "its text has an escape that is no character. Mend it."
-                )
-            tail = line[string.end() :] + "\n" if place == len(texts) else ""
-            quote = partial(json.dumps, ensure_ascii=line.isascii() and not text.isascii())
+        if not line.strip():
+            yield markup(number, line)
+            continue
+        entries, done = _entries(number, line, source), 0
+        for place, entry in enumerate(entries, 1):
+            key = find_column(entry.cells, names)
+            if key is None:
+                if not entry.may_lack_text:
+                    raise _no_text(entry, source, number)
+                no_text = no_text or _no_text(entry, source, number)
+                text, start, end = "", entry.end, entry.end
+            else:
+                text, (start, end), has_text = entry.cells[key], entry.spans[key], True
+                if line[start:end] in ("", "true", "false"):
+                    raise source.refusal(number, f'its "{key}" is not a string. Make it one.')
+            ids = ids or _id_keys(entry, source, number)
+            name = ids.id_of(entry.cells, source, number)
+            if _SURROGATE.search(text + name):
+                raise source.refusal(number, "has an escape that is no character. Mend it.")
+            tail = line[end:] + "\n" if place == len(entries) else ""
+            quote = partial(_written, line[start:end], line.isascii() and not text.isascii())
             yield Record(
                 number,
                 text,
-                as_id(name) or f"{number}-{place}",
-                line[done : string.start()],
+                name or f"{number}-{place}",
+                line[done:start],
                 tail,
                 quote,
+                is_numbered=not name,
             )
-            done, found = string.end(), True
-        if not texts:
-            yield markup(number, line)
-    if entry and not found:
-        raise TextprepError(
-            f'{source.name} has no "{column}" string. Name one with --column: {", ".join(entry)}.'
-        )
+            done = end
+    if no_text and not has_text:
+        raise no_text

@@ -1,12 +1,14 @@
 """One utterance's text, and what stands around it in its file."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from asr_textprep.corpus.tags import Tags
 from asr_textprep.errors import TextprepError
 
+Format = Literal["text", "kaldi", "jsonl", "ljspeech", "trn", "stm", "ctm", "csv", "tsv"]
+WITH_COLUMNS: tuple[Format, ...] = ("jsonl", "ljspeech", "csv", "tsv")
 Lines = Iterator[tuple[int, str]]
 
 
@@ -17,6 +19,11 @@ class Source(NamedTuple):
     column: str | None
     format_given: bool
     tags: Tags
+    id_column: str | None = None
+    sample: Sequence[str] = ()
+    """The file's first lines."""
+    needs_ids: bool = True
+    """Whether to refuse a row without an id, where other rows have one."""
 
     def refusal(self, line: int, message: str) -> TextprepError:
         return TextprepError(f"{self.name}:{line}: {message}")
@@ -34,6 +41,8 @@ class Record:
     quote: Callable[[str], str] | None = None
     """How a text is written, where it is not as it stands."""
     is_markup: bool = False
+    is_numbered: bool = field(default=False, kw_only=True)
+    """Whether `id` was made from the line's number, because the row has none."""
 
     def with_text(self, text: str) -> str:
         if self.quote:

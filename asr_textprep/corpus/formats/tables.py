@@ -1,25 +1,41 @@
-"""Tables: CSV and TSV with a header, and LJSpeech's bars. Other columns keep their bytes."""
+"""CSV and TSV with a header. Other columns keep their bytes."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
-from itertools import chain
+from typing import NamedTuple
 
-from asr_textprep.corpus.formats.record import Lines, Record, Source, as_id, markup
-from asr_textprep.script.words import WORD
+from asr_textprep.corpus.formats.columns import TEXT_COLUMNS, IdColumns, find_column, listed
+from asr_textprep.corpus.formats.record import Lines, Record, Source, markup
+from asr_textprep.errors import TextprepError
 
-_TEXT_COLUMNS = ("sentence", "text", "transcript", "transcription")
-_ID_COLUMNS = ("id", "utt_id", "path", "file", "file_name", "audio_filepath")
 _LONGEST_FIELD_LINES = 1000
-_SPEAKER = re.compile("[A-Za-z0-9_-]+")
+# A title, a date and the like can take this many lines above the header.
+_TITLE_LINES = 10
+# Spreadsheets in many countries write semicolons.
+_DELIMITERS = ",;\t"
+_WELL_QUOTED = re.compile(r' *"(?:[^"]++|"")*+" *')
 
-_Row = tuple[int, list[str]]
+
+class Row(NamedTuple):
+    """Fields as they are written, and the line that they start on."""
+
+    line: int
+    fields: list[str]
 
 
-def _unquoted(field: str) -> str:
-    return (
-        field[1:-1].replace('""', '"') if len(field) > 1 and field[0] == field[-1] == '"' else field
-    )
+class Header(NamedTuple):
+    line: int
+    delimiter: str
+    titles: list[str]
+    text_at: int
+
+
+def unquoted(field: str) -> str:
+    inner = field.strip(" ")
+    is_quoted = len(inner) > 1 and inner[0] == inner[-1] == '"'
+    return inner[1:-1].replace('""', '"') if is_quoted else field
 
 
 def _quoted(delimiter: str, always: bool, text: str) -> str:
@@ -27,11 +43,46 @@ def _quoted(delimiter: str, always: bool, text: str) -> str:
     return text if plain else '"' + text.replace('"', '""') + '"'
 
 
-def _csv_rows(lines: Lines, delimiter: str, source: Source) -> Iterator[_Row]:
-    """Fields as they are written. A quoted one can span lines."""
-    field = re.compile(
-        f'("(?:[^"]++|"")*+"[^{delimiter}]*+|(?!")[^{delimiter}]*+)({delimiter}|\\Z)'
+def find_header(
+    lines: Sequence[str], column: str | None, delimiters: str = _DELIMITERS
+) -> Header | None:
+    """The first of a file's top lines that names the text's column."""
+    filled = [(n, line) for n, line in enumerate(lines, 1) if line.strip(f' "{delimiters}')]
+    headers = []
+    for number, line in filled[: _TITLE_LINES + 1]:
+        delimiter = max(delimiters, key=line.count)
+        fields = re.findall(f'[{delimiter}]( *"(?:[^"]++|"")*+"|[^{delimiter}]*)', delimiter + line)
+        titles = [unquoted(field).strip() for field in fields]
+        if (title := find_column(titles, [column] if column else TEXT_COLUMNS)) is not None:
+            headers.append(Header(number, delimiter, titles, titles.index(title)))
+    # A title can be the one word "Transcript".
+    return next(
+        (h for h in headers if sum(map(bool, h.titles)) > 1), headers[0] if headers else None
     )
+
+
+def _split_rows(lines: Lines, header: Header, source: Source) -> Iterator[Row]:
+    return (Row(number, line.split(header.delimiter)) for number, line in lines)
+
+
+def _holds_rows(field: str, header: Header) -> bool:
+    """Whether a quoted field that spans lines has the delimiters of whole rows in it."""
+    first, *others = field.split("\n")
+    after = len(header.titles) - 1 - header.text_at
+    counts = [line.count(header.delimiter) for line in others if line.strip()]
+    return (
+        len(header.titles) > 1
+        and bool(counts)
+        and first.count(header.delimiter) >= after
+        and all(count >= len(header.titles) - 1 for count in counts[:-1])
+        and counts[-1] >= header.text_at
+    )
+
+
+def _quoted_rows(lines: Lines, header: Header, source: Source) -> Iterator[Row]:
+    """A quoted field can span lines, but a stray quotation mark must not swallow rows."""
+    rest = f"[^{header.delimiter}]*+"
+    field = re.compile(f'( *+"(?:[^"]++|"")*+"{rest}|(?! *"){rest})({header.delimiter}|\\Z)')
     for number, line in lines:
         fields, at = [], 0
         for _ in range(_LONGEST_FIELD_LINES):
@@ -41,108 +92,84 @@ def _csv_rows(lines: Lines, delimiter: str, source: Source) -> Iterator[_Row]:
             if match or not (more := next(lines, None)):
                 break
             line += "\n" + more[1]
-        if not match:
+        fields += [match[1]] if match else []
+        if not match or any(
+            "\n" in own and (_holds_rows(own, header) or not _WELL_QUOTED.fullmatch(own))
+            for own in fields
+        ):
             raise source.refusal(
-                number, "a quotation mark opens a field and is not closed. Mend it."
+                number,
+                "a quotation mark opens a field and is not closed in its row. Remove it, or put "
+                "the field in quotation marks and double those inside.",
             )
-        yield number, [*fields, match[1]]
+        yield Row(number, fields)
 
 
-def _place(header: Sequence[str], names: Sequence[str]) -> int | None:
-    titles = [_unquoted(title).strip().casefold() for title in header]
-    return next((titles.index(n.casefold()) for n in names if n.casefold() in titles), None)
-
-
-def _cell(
-    row: _Row, at: int, delimiter: str, text: str, name: str, quote: Callable[[str], str]
+def text_cell(
+    row: Row, at: int, delimiter: str, text: str, name: str, quote: Callable[[str], str]
 ) -> Record:
-    number, fields = row
-    head, tail = delimiter.join([*fields[:at], ""]), delimiter.join(["", *fields[at + 1 :]])
-    return Record(number, text, as_id(name) or str(number), head, tail + "\n", quote)
+    """The record whose result goes in the field `at`."""
+    head, tail = delimiter.join([*row.fields[:at], ""]), delimiter.join(["", *row.fields[at + 1 :]])
+    return Record(
+        row.line, text, name or str(row.line), head, tail + "\n", quote, is_numbered=not name
+    )
 
 
-def _table(rows: Iterator[_Row], delimiter: str, source: Source) -> Iterator[Record]:
-    header: list[str] = []
-    for number, fields in rows:
-        if not "".join(fields).strip() or (not header and fields == ["sep=", ""]):
-            yield markup(number, delimiter.join(fields))
-        elif not header:
-            header = fields
-            at = _place(header, [source.column] if source.column else _TEXT_COLUMNS)
-            id_at = _place(header, _ID_COLUMNS)
-            if at is None:
-                raise source.refusal(
-                    number,
-                    f"no column is named {source.column or ' or '.join(_TEXT_COLUMNS)}. Give one "
-                    f"of this row's with --column ({', '.join(header)[:200]}), or check --format.",
-                )
-            yield markup(number, delimiter.join(fields))
-        elif at is None or not at < len(fields) <= len(header):
+def _is_markup(row: Row, header: Header) -> bool:
+    """An empty row, or the header again, as in files that were joined."""
+    cells = [unquoted(field).strip() for field in row.fields]
+    return not any(cells) or cells == header.titles
+
+
+def _cells(row: Row, header: Header) -> dict[str, str]:
+    pairs = zip(header.titles, map(unquoted, row.fields), strict=False)
+    return dict(reversed(list(pairs)))  # of two columns with one title, the first counts
+
+
+def _read_table(lines: Lines, source: Source, delimiters: str) -> Iterator[Record]:
+    header = find_header(source.sample, source.column, delimiters)
+    for number, line in lines:
+        if header is None and line.strip() and not line.startswith("sep="):
+            titles = line.split(max(delimiters, key=line.count))
             raise source.refusal(
-                number, f"has {len(fields)} fields, and the header {len(header)}. Mend it."
+                number,
+                f"no column is named {source.column or ' or '.join(TEXT_COLUMNS)}. Give one "
+                f"of this row's with --column ({listed(titles)}), or check --format.",
+            )
+        yield markup(number, line)
+        if header and number == header.line:
+            yield from _read_rows(lines, header, source)
+
+
+def _read_rows(lines: Lines, header: Header, source: Source) -> Iterator[Record]:
+    _, delimiter, titles, at = header
+    # Common Voice does not quote, so in TSV a quotation mark is text.
+    rows = _split_rows if delimiter == "\t" else _quoted_rows
+    first = []
+    with suppress(TextprepError):  # a bad row is refused when its turn comes
+        for row in rows(enumerate(source.sample[header.line :]), header, source):
+            first += [] if _is_markup(row, header) else [_cells(row, header)]
+    others = [title for title in titles if title and title != titles[at]]
+    ids = IdColumns.choose(others, first, source, header.line)
+    for row in rows(lines, header, source):
+        if _is_markup(row, header):
+            yield markup(row.line, delimiter.join(row.fields))
+        elif len(row.fields) <= at or "".join(row.fields[len(titles) :]).strip():
+            raise source.refusal(
+                row.line, f"has {len(row.fields)} fields, and the header {len(titles)}. Mend it."
             )
         else:
-            name = _unquoted(fields[id_at]) if id_at is not None and id_at < len(fields) else ""
-            if delimiter == "\t":  # Common Voice does not quote, so a quotation mark is text
-                yield _cell((number, fields), at, delimiter, fields[at], name, str)
+            name, field = ids.id_of(_cells(row, header), source, row.line), row.fields[at]
+            if delimiter == "\t":
+                yield text_cell(row, at, delimiter, field, name, str)
             else:
-                quote = partial(_quoted, delimiter, fields[at].startswith('"'))
-                yield _cell((number, fields), at, delimiter, _unquoted(fields[at]), name, quote)
-
-
-def _first_line(lines: Lines) -> tuple[str, Lines]:
-    """The first line that is not blank, and all the lines."""
-    read = []
-    for numbered in lines:
-        read.append(numbered)
-        if numbered[1].strip():
-            break
-    return read[-1][1] if read else "", chain(read, lines)
+                quote = partial(_quoted, delimiter, field.startswith('"'))
+                yield text_cell(row, at, delimiter, unquoted(field), name, quote)
 
 
 def read_tsv(lines: Lines, source: Source) -> Iterator[Record]:
-    return _table(((number, line.split("\t")) for number, line in lines), "\t", source)
+    return _read_table(lines, source, "\t")
 
 
 def read_csv(lines: Lines, source: Source) -> Iterator[Record]:
-    header, lines = _first_line(lines)
-    # Spreadsheets in many countries write semicolons, and some say so on a first line.
-    delimiter = max(",;\t", key=header.count)
-    return _table(_csv_rows(lines, delimiter, source), delimiter, source)
-
-
-def read_ljspeech(lines: Lines, source: Source) -> Iterator[Record]:
-    """The last field is the text. Where it is empty, as before normalizing, the raw one is read."""
-
-    def without_bars(number: int, text: str) -> str:
-        if "|" in text:
-            raise source.refusal(
-                number,
-                "its result has a |, which LJSpeech cannot hold. Use --buckwalter-variant safe.",
-            )
-        return text
-
-    first, lines = _first_line(lines)
-    if "|" not in first and not source.format_given:  # other tools name their CSV metadata.csv too
-        yield from read_csv(lines, source)
-        return
-    columns = first.split("|")
-    for number, line in lines:
-        fields = line.split("|")
-        if not line.strip() or (line is first and _place(fields, _TEXT_COLUMNS) is not None):
-            yield markup(number, line)
-        elif len(fields) not in (2, 3):
-            raise source.refusal(
-                number, "is not id|text or id|raw|normalised, as LJSpeech is. Check --format."
-            )
-        elif len(fields) > len(columns):
-            raise source.refusal(
-                number, "has more bars than the first line. Take it out of the text."
-            )
-        elif line is first and WORD.search(fields[1]) and _SPEAKER.fullmatch(fields[-1]):
-            raise source.refusal(
-                number, f"ends with {fields[-1]}, and not with its text. Put the text last."
-            )
-        else:
-            text, quote = fields[-1] or fields[1], partial(without_bars, number)
-            yield _cell((number, fields), len(fields) - 1, "|", text, fields[0], quote)
+    return _read_table(lines, source, _DELIMITERS)

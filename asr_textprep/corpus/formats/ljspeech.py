@@ -1,0 +1,111 @@
+"""LJSpeech's fields between bars, as Piper, VITS and Coqui also take them."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+
+from asr_textprep.corpus.formats.columns import find_column
+from asr_textprep.corpus.formats.record import Lines, Record, Source, as_id, markup
+from asr_textprep.corpus.formats.tables import Row, find_header, text_cell
+from asr_textprep.script.letters import strip_marks
+from asr_textprep.script.words import WORD
+
+_BAR = "|"
+
+
+class _Layout(NamedTuple):
+    """Where things are in a row. `raw_at` is read where the text is empty."""
+
+    text_at: int
+    raw_at: int
+
+
+def _without_bars(source: Source, line: int, text: str) -> str:
+    if _BAR in text:
+        raise source.refusal(
+            line, "its result has a |, which LJSpeech cannot hold. Use --buckwalter-variant safe."
+        )
+    return text
+
+
+def _are_versions(raw: str, normalised: str) -> bool:
+    """Whether they share most of their letters, or the raw one has a number that was read out."""
+    raw, normalised = strip_marks(raw)[:1000], strip_marks(normalised)[:1000]
+    has_number = any(map(str.isdigit, raw)) and not raw.isascii()
+    return (has_number and len(normalised) >= len(raw)) or fuzz.ratio(raw, normalised) > 60
+
+
+def _are_speakers(own: Sequence[str], other: Sequence[str]) -> bool:
+    """Whether `own` are names or numbers beside the transcripts `other`."""
+    if any(map(WORD.search, own)) != any(map(WORD.search, other)):
+        return any(map(WORD.search, other))
+    if len(set(own)) != len(set(other)):
+        return len(set(own)) < len(set(other)) and all(len(name.split()) <= 4 for name in own)
+    return not any(" " in name for name in own) and any(" " in text for text in other)
+
+
+def _three_fields(rows: Sequence[Row], source: Source) -> _Layout:
+    """One of id|raw|normalised, id|speaker|text and id|text|speaker."""
+    full = [row for row in rows if len(row.fields) == 3 and all(map(str.strip, row.fields[1:]))]
+    middle, last = ([row.fields[at].strip() for row in full] for at in (1, 2))
+    if 2 * sum(map(_are_versions, middle, last)) >= len(full):
+        return _Layout(2, 1)
+    if _are_speakers(last, middle):
+        return _Layout(1, 1)
+    if _are_speakers(middle, last):
+        return _Layout(2, 2)
+    raise source.refusal(
+        full[0].line,
+        "its second and third fields differ, and either may be the text. "
+        "Use --column 2 or --column 3.",
+    )
+
+
+def _place(column: str | None, titles: Sequence[str]) -> int | None:
+    """The index of the field that the user gave by its title, or by its number from 1."""
+    if column and (title := find_column(titles, [column])) is not None:
+        return titles.index(title)
+    numbers = [str(number) for number in range(1, len(titles) + 1)]
+    return numbers.index(column) if column in numbers else None
+
+
+def read_ljspeech(lines: Lines, source: Source) -> Iterator[Record]:
+    """Where the normalised text is empty, the raw one is read into it."""
+    named = source.column if source.column and not source.column.isdigit() else None
+    header = find_header(source.sample, named, _BAR)
+    top = header.line if header else 0
+    rows = [Row(n, line.split(_BAR)) for n, line in enumerate(source.sample[top:], top + 1)]
+    width = next((len(row.fields) for row in rows if len(row.fields) > 1), 2)
+    titles = header.titles if header else [""] * width
+    id_at, at = _place(source.id_column, titles) or 0, _place(source.column, titles)
+    if at is not None:
+        layout: _Layout | None = _Layout(at, at)
+    elif header and not (len(titles) == 3 and "norm" in titles[2].lower()):
+        layout = _Layout(header.text_at, header.text_at)
+    elif len(titles) == 3:
+        layout = _three_fields(rows, source)
+    else:
+        layout = _Layout(1, 1) if len(titles) == 2 else None
+    for number, line in lines:
+        fields = line.split(_BAR)
+        if number <= top or not line.strip(f"{_BAR} \t"):
+            yield markup(number, line)
+        elif layout is None or len(fields) <= max(1, id_at, layout.raw_at):
+            raise source.refusal(
+                number,
+                "is not id|text or id|raw|normalised, as LJSpeech is. Mend it, check --format, "
+                "or give the text's place, such as --column 2.",
+            )
+        elif len(fields) > len(titles):
+            raise source.refusal(
+                number, "has more bars than the first line. Take it out of the text."
+            )
+        else:
+            at = min(layout.text_at, len(fields) - 1)
+            text, quote = (
+                fields[at] or fields[layout.raw_at],
+                partial(_without_bars, source, number),
+            )
+            yield text_cell(Row(number, fields), at, _BAR, text, as_id(fields[id_at]), quote)
