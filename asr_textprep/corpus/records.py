@@ -33,7 +33,9 @@ from asr_textprep.corpus.formats.detection import (
     detect_format,
     may_start_with_ids,
 )
-from asr_textprep.corpus.formats.record import Record, Source
+from asr_textprep.corpus.formats.jsonl import has_key
+from asr_textprep.corpus.formats.record import WITH_COLUMNS, Record, Source
+from asr_textprep.corpus.formats.tables import find_header
 from asr_textprep.corpus.tags import Tags, checked_tags
 from asr_textprep.errors import TextprepError, check_choice
 from asr_textprep.script.buckwalter import Variant, from_buckwalter, to_buckwalter
@@ -195,6 +197,12 @@ class Corpus:
         """Whether it was taken for plain text, though its lines may start with ids."""
         is_guess = self.format == "text" and not self._given_format
         return is_guess and may_start_with_ids(self.sample())
+
+    def has_column(self, column: str) -> bool:
+        """Whether it is a manifest or table with this key or title in its first lines."""
+        if self.format == "jsonl":
+            return has_key(self.sample(), column)
+        return self.format in WITH_COLUMNS and bool(find_header(self.sample(), column, ",;\t|"))
 
     def with_column(self, column: str) -> "Corpus":
         """The same manifest or table with another column as its text. It must be a regular file."""

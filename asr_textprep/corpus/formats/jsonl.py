@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -67,6 +67,14 @@ def _entries(number: int, line: str, source: Source) -> list[_Entry]:
     own = _Entry(cells, spans, len(line), is_lhotse)
     has_text = find_column(cells, [source.column] if source.column else _TEXT_KEYS)
     return [own] if has_text or not supervisions else supervisions
+
+
+def has_key(lines: Iterable[str], key: str) -> bool:
+    """Whether any object on these lines has the key."""
+    tokens = (token for line in lines for token in _TOKEN.finditer(line))
+    return (
+        find_column({token[1][1:-1] for token in tokens if token[2] is not None}, [key]) is not None
+    )
 
 
 def _id_keys(entry: _Entry, source: Source, number: int) -> IdColumns:
