@@ -68,7 +68,7 @@ def test_prepare_gathers_its_shards(write, tmp_path):
 def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(write, tmp_path, monkeypatch):
     text = write("corpus.txt", "\n".join(shuffled_lines(400)))
     prepare(text, tmp_path / "local")
-    monkeypatch.setattr(count, "_PART_TOKENS", 500)
+    monkeypatch.setattr(count, "_RUN_TOKENS", 500)
     size = {"n_workers": 2, "threads_per_worker": 1, "local_directory": str(tmp_path)}
     with LocalCluster(host="127.0.0.1", dashboard_address="127.0.0.1:0", **size) as cluster:
         victims, address = [cluster.workers[0].pid], cluster.scheduler_address

@@ -75,6 +75,7 @@ def _language_model(arguments: Namespace) -> None:
             open_corpora(arguments.files, arguments),
             arguments.output,
             **named(arguments, "order", "prune", "vocab_size", "weights", "scheduler"),
+            **named(arguments, "memory", "temp_dir"),
             dev=dev,
             progress=progress,
         )
@@ -160,6 +161,14 @@ def _add_language_model_options(parser: ArgumentParser) -> None:
         "include .arpa and .npz models, with the weights that suit it best",
     )
     add_weights(parser, "interpolate the files with these weights, in order")
+    parser.add_argument(
+        "--memory",
+        metavar="SIZE",
+        help="the most memory to use, such as 2G or 500M (default: half of what is free)",
+    )
+    parser.add_argument(
+        "--temp-dir", metavar="DIR", help="where n-grams are sorted (default: beside the output)"
+    )
 
 
 def add_commands(commands: Commands) -> None:

@@ -9,7 +9,7 @@ from asr_textprep.corpus.notes import Notes
 from asr_textprep.corpus.records import Corpus, no_progress
 from asr_textprep.errors import TextprepError
 from asr_textprep.lm.files import load_lm
-from asr_textprep.lm.text import read_sentences
+from asr_textprep.lm.text import read_numbered
 from asr_textprep.ngram import NgramModel, NumberedText
 from asr_textprep.ngram.model import NEVER
 from asr_textprep.ngram.text import START_ID, UNKNOWN_ID
@@ -68,5 +68,5 @@ def perplexity(model: NgramModel, text: NumberedText) -> Perplexity:
 
 def score_lm(model: NgramModel | PathLike, text: Corpus | PathLike) -> Perplexity:
     """The perplexity of a model, or of a model file, on the tokens of `text` as they stand."""
-    numbered = NumberedText(read_sentences(Corpus.of(text), Notes(), no_progress))
+    numbered = read_numbered(Corpus.of(text), Notes(), no_progress)
     return perplexity(model if isinstance(model, NgramModel) else load_lm(model), numbered)

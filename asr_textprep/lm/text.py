@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 from asr_textprep.corpus.checks import checked_chunks
 from asr_textprep.corpus.filters import map_chunks
@@ -10,7 +11,7 @@ from asr_textprep.corpus.parallel import Workers
 from asr_textprep.corpus.records import Corpus, Progress
 from asr_textprep.corpus.tags import RESERVED
 from asr_textprep.errors import TextprepError
-from asr_textprep.ngram.text import UNKNOWN
+from asr_textprep.ngram.text import UNKNOWN, NumberedText
 
 DEFAULT_ORDER = 4
 # Toolkits refuse their reserved words, and take both spellings of the unknown word as one.
@@ -35,12 +36,17 @@ def sentences(
     return list(filter(None, map(counted_tokens, lines)))
 
 
-def read_sentences(corpus: Corpus, notes: Notes, progress: Progress) -> Iterator[list[str]]:
-    """The sentences of a file, in the file's own script."""
+def read_sentences(corpus: Corpus, notes: Notes, progress: Progress) -> Iterator[list[list[str]]]:
+    """The sentences of a file, a chunk at a time, in the file's own script."""
     stage, chunks = partial(sentences, corpus.spell), checked_chunks(corpus, arabic=False)
     found = False
     for _, counted in map_chunks(stage, corpus, chunks, notes, Workers(), progress):
         found = found or bool(counted)
-        yield from counted
+        yield counted
     if not found:
         raise TextprepError(f"{corpus.name} has only reserved tokens such as <s>. Give it words.")
+
+
+def read_numbered(corpus: Corpus, notes: Notes, progress: Progress) -> NumberedText:
+    """All the sentences of a file, in memory."""
+    return NumberedText(chain.from_iterable(read_sentences(corpus, notes, progress)))

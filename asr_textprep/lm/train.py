@@ -2,29 +2,42 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from asr_textprep.corpus.files import PathLike, is_among, output_file
+from asr_textprep.corpus.files import STANDARD_STREAM, PathLike, is_among, output_file
 from asr_textprep.corpus.filters import as_corpora
 from asr_textprep.corpus.notes import Notes
 from asr_textprep.corpus.parallel import Workers
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.errors import TextprepError, check_at_least, check_weights
-from asr_textprep.lm.files import is_model, load_lm, write_lm
+from asr_textprep.lm.files import declared_counts, is_model, load_lm, write_lm
 from asr_textprep.lm.perplexity import Perplexity, perplexity
-from asr_textprep.lm.text import DEFAULT_ORDER, read_sentences
-from asr_textprep.ngram import NgramModel, NumberedText, estimate
+from asr_textprep.lm.text import DEFAULT_ORDER, read_numbered, read_sentences
+from asr_textprep.ngram import NgramModel, NumberedText, Workspace, estimate_on_disk
+from asr_textprep.ngram.count import token_counts
 from asr_textprep.ngram.estimate import check_settings
 from asr_textprep.ngram.interpolate import Component, interpolate, tuned_weights
-from asr_textprep.ngram.text import commonest
+from asr_textprep.ngram.model import Indices
+from asr_textprep.ngram.stored import StoredModel
+from asr_textprep.ngram.text import UNKNOWN_ID, commonest
+from asr_textprep.ngram.workspace import Column, slices
 
-_Source = NgramModel | NDArray[np.int32]
+_Source = NgramModel | Column
+"""A model, or the tokens of a text."""
+
+# Measured bytes of memory: what a word of the vocabulary takes beside its place in the index,
+# and what an n-gram takes while its file is loaded, and while it is interpolated.
+_PER_WORD, _PER_LOADED, _PER_MIXED = 100, 100, 150
+_HELD_WHOLE = ", or use smaller models: see --prune and --vocab-size"
 
 
 @dataclass(frozen=True)
 class LanguageModel:
+    """What `train_lm` wrote."""
+
     counts: list[int]
     """How many n-grams there are of each order."""
     weights: list[float]
@@ -35,9 +48,9 @@ class LanguageModel:
 
 
 def _read(
-    corpora: Sequence[Corpus], pooled: bool, notes: Notes, progress: Progress
+    corpora: Sequence[Corpus], pooled: bool, space: Workspace, notes: Notes, progress: Progress
 ) -> tuple[list[str], list[_Source]]:
-    """The words of all sources, and each source as a model or as tokens."""
+    """The words of all sources, and each source as a model or as tokens. Pooled texts are one."""
     text = NumberedText()
     sources: list[_Source] = []
     for corpus in corpora:
@@ -45,26 +58,50 @@ def _read(
             progress(corpus.name, None)
             sources.append(model := load_lm(corpus.path))
             text.number(model.words)
-        else:
-            text.extend(read_sentences(corpus, notes, progress))
-            if not pooled:
-                sources.append(text.take_tokens())
-    return text.words, sources or [text.take_tokens()]
+            continue
+        if not (pooled and sources):
+            sources.append(tokens := space.column(np.int32))
+        for sentences in read_sentences(corpus, notes, progress):
+            text.extend(sentences)
+            tokens.append(text.take_tokens())
+            what = f"the vocabulary, {text.vocabulary_size:,} words so far in {corpus.name},"
+            space.require(_PER_WORD * text.vocabulary_size, what, ", or normalize the text")
+    return text.words, sources
 
 
-def _limited(
-    words: list[str], sources: list[_Source], size: int
-) -> tuple[list[str], list[_Source]]:
-    """Each source has an equal say, so that a small one in the right domain keeps its words."""
+def _limit_vocabulary(words: list[str], sources: list[_Source], size: int) -> list[str]:
+    """The words that stay. The texts among `sources` are renumbered to match.
+
+    Each source has an equal say, so that a small one in the right domain keeps its words.
+    """
     frequencies = np.zeros(len(words))
     for source in sources:
         if isinstance(source, NgramModel):
             root = np.zeros(len(words), np.int64)
             frequencies += Component(source, words).look_up(root, np.arange(len(words)))[0]
         else:
-            frequencies += np.bincount(source, minlength=len(words)) / len(source)
+            frequencies += token_counts(source, len(words)) / len(source)
     kept, ids = commonest(words, frequencies, size)
-    return kept, [s if isinstance(s, NgramModel) else ids[s] for s in sources]
+    for text in sources:
+        if isinstance(text, Column):
+            for rows in slices(0, len(text)):
+                text.write(rows.start, ids[text[rows]])
+    return kept
+
+
+def _numbered_by(words: list[str], text: NumberedText) -> Indices:
+    """The tokens of `text` as numbers of `words`."""
+    own = set(text.words)
+    ids = {word: number for number, word in enumerate(words) if word in own}
+    return np.array([ids.get(word, UNKNOWN_ID) for word in text.words])[text.tokens]
+
+
+def _temporary_folder(output: PathLike, chosen: PathLike | None) -> Path | None:
+    """Beside an output file, since the system's temporary folder is often small or in memory."""
+    if chosen and not Path(chosen).is_dir():
+        raise TextprepError(f"{chosen}: no such folder. Give --temp-dir one that exists.")
+    is_stream = str(output) == STANDARD_STREAM or str(output).startswith(("/dev/", "/proc/"))
+    return Path(chosen) if chosen else None if is_stream else Path(output).resolve().parent
 
 
 def _check_files(corpora: Sequence[Corpus], dev: Corpus | None, output: PathLike) -> None:
@@ -86,6 +123,8 @@ def train_lm(
     vocab_size: int | None = None,
     dev: Corpus | PathLike | None = None,
     weights: Sequence[float] | None = None,
+    memory: str | int | None = None,
+    temp_dir: PathLike | None = None,
     scheduler: str | None = None,
     progress: Progress = no_progress,
 ) -> LanguageModel:
@@ -95,6 +134,10 @@ def train_lm(
     are interpolated. A source can then be a model file too. Otherwise they count as one text.
     Above order 1, n-grams seen at most `prune` times are left out. Words past the `vocab_size`
     commonest become the unknown word. With `scheduler`, that Dask cluster does the counting.
+
+    At most `memory` is used, such as "2G" or a number of bytes: by default half of what is free.
+    The n-grams go through files in `temp_dir`, or beside `output`. Only the vocabulary, model
+    files and an interpolation must fit in memory.
     """
     corpora, notes, workers = as_corpora(sources), Notes(), Workers(1, scheduler)
     dev = None if dev is None else Corpus.of(dev)
@@ -107,28 +150,42 @@ def train_lm(
         raise TextprepError("a model can only be interpolated. Give --dev FILE or --weights.")
     if prune and all(is_model(corpus.path) for corpus in corpora):
         raise TextprepError("--prune goes by counts, which a model does not keep. Give its text.")
-    with output_file(output) as stream:
-        held_out = NumberedText(read_sentences(dev, notes, progress) if dev else ())
-        words, read = _read(corpora, pooled, notes, progress)
+    if scheduler:
+        import_module("distributed")  # so that its memory is known when the work is sized
+    with (
+        output_file(output) as stream,
+        Workspace(memory, _temporary_folder(output, temp_dir)) as space,
+    ):
+        declared = sum(sum(declared_counts(c.path)) for c in corpora if is_model(c.path))
+        size = declared * (_PER_LOADED if pooled and not vocab_size else _PER_MIXED)
+        space.require(size, f"loading {declared:,} n-grams", _HELD_WHOLE)
+        held_out = read_numbered(dev, notes, progress) if dev else NumberedText()
+        words, read = _read(corpora, pooled, space, notes, progress)
         if vocab_size:
-            words, read = _limited(words, read, vocab_size)
+            words = _limit_vocabulary(words, read, vocab_size)
         progress("language model", None)
-        models = [
-            source
-            if isinstance(source, NgramModel)
-            else estimate(words, source, order, prune=prune, map_=workers.on_cluster)
-            for source in read
-        ]
+        models: list[NgramModel | StoredModel] = []
+        for source in read:
+            models.append(
+                estimate_on_disk(words, source, order, space, prune=prune, map_=workers.on_cluster)
+                if isinstance(source, Column)
+                else source
+            )
+            if is_mixed := not pooled or models[0].words != words:
+                ngrams = sum(len(model.keys) for model in models)
+                space.require(ngrams * _PER_MIXED, f"interpolating {ngrams:,} n-grams", _HELD_WHOLE)
         model, shares = models[0], [1.0]
-        if not pooled or model.words != words:
-            components = [Component(model, words) for model in models]
+        if is_mixed:
+            loaded = (m.load() if isinstance(m, StoredModel) else m for m in models)
+            components = [Component(model, words) for model in loaded]
             if weights:
                 shares = [weight / sum(weights) for weight in weights]
             elif dev:
-                vocabulary = NgramModel.of_unigrams(words, np.zeros(len(words)))
-                tokens = np.array(vocabulary.number(held_out.words))[held_out.tokens]
-                shares = tuned_weights(components, tokens)
+                shares = tuned_weights(components, _numbered_by(words, held_out))
             model = interpolate(components, shares, words)
         write_lm(model, stream, output)
-    on_dev = perplexity(model, held_out) if dev else None
-    return LanguageModel(model.counts, [] if pooled else shares, on_dev, notes)
+        counts = model.counts
+        if dev and isinstance(model, StoredModel):
+            model = model.load_for(_numbered_by(words, held_out))
+        on_dev = perplexity(model, held_out) if dev and isinstance(model, NgramModel) else None
+    return LanguageModel(counts, [] if pooled else shares, on_dev, notes)

@@ -1,75 +1,131 @@
-"""Counting n-grams, in parts that can go to other machines.
+"""Counting n-grams in bounded memory.
 
-A part has all the n-grams that start with a range of tokens. So no two parts share one, and the
-parts' results in order are the whole count.
+The text is cut into runs of whole sentences. Each run's n-grams are counted and sorted, here or on
+another machine, and go to a file. The runs are then merged, one order after another.
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from asr_textprep.errors import TextprepError
 from asr_textprep.ngram.text import END_ID
+from asr_textprep.ngram.workspace import BLOCK, Column, Workspace, slices
 
 Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 _Numbers = NDArray[np.int32]
+_Array = TypeVar("_Array", _Numbers, Column)
 
-_PART_TOKENS = 1 << 18
-# Positions and n-grams are numbered in 32 bits.
+# Small runs sort fastest, but a merge's reads grow with the square of their number.
+_RUN_TOKENS, _MOST_RUNS = 1 << 19, 512
+# N-grams are numbered in 32 bits.
 _MOST = 2_000_000_000
 
 
-class Level(NamedTuple):
-    """The n-grams of one order. Contexts and suffixes are places in the level below."""
+class Level(NamedTuple, Generic[_Array]):
+    """The n-grams of one order, sorted. Contexts and suffixes are rows of the level below."""
 
-    contexts: _Numbers
-    tokens: _Numbers
-    suffixes: _Numbers
-    counts: _Numbers
-
-
-class _Counted(NamedTuple):
-    """A part's n-grams of one order, numbered within the part."""
-
-    contexts: _Numbers
-    tokens: _Numbers
-    counts: _Numbers
-    examples: _Numbers
-    """For each n-gram, a row that starts with it."""
-    numbers: _Numbers
-    """For each row that is long enough, its n-gram."""
+    contexts: _Array
+    tokens: _Array
+    suffixes: _Array
+    counts: _Array
 
 
-def _count_part(rows: _Numbers) -> list[_Counted]:
-    """Each order from the one below: an n-gram is a shorter one and the token after it."""
+@dataclass
+class _Runs:
+    """One order's level of every run, end to end. Run r is from `bounds[r]` to `bounds[r + 1]`."""
+
+    level: Level[Column]
+    bounds: list[int]
+
+
+def _new_level(space: Workspace) -> Level[Column]:
+    return Level(*(space.column(np.int32) for _ in Level._fields))
+
+
+def _append(level: Level[Column], *arrays: NDArray[np.integer]) -> None:
+    for column, values in zip(level, arrays, strict=True):
+        column.append(values)
+
+
+def _keys(contexts: _Numbers, tokens: _Numbers) -> NDArray[np.int64]:
+    return contexts.astype(np.int64) << 32 | tokens
+
+
+def _grouped(keys: NDArray[np.int64]) -> tuple[NDArray[np.intp], NDArray[np.intp], _Numbers]:
+    """The order that sorts `keys`, where each distinct key starts in it, and each key's rank."""
+    by_key = keys.argsort()
+    ordered, is_new = keys[by_key], np.ones(len(keys), bool)
+    is_new[1:] = ordered[1:] != ordered[:-1]
+    ranks = np.empty(len(keys), np.int32)
+    ranks[by_key] = is_new.cumsum(dtype=np.int32) - 1
+    return by_key, np.flatnonzero(is_new), ranks
+
+
+def _count_run(order: int, tokens: _Numbers) -> list[Level[_Numbers]]:
+    """The levels from 2 to `order`. An n-gram is a shorter one and the token after it."""
     levels = []
-    live, last, ngrams = np.arange(len(rows), dtype=np.int32), rows[:, 0], rows[:, 0]
-    for column in rows.T[1:]:
-        goes_on = last != END_ID
-        live, ngrams = live[goes_on], ngrams[goes_on]
-        if not len(live):
-            break
-        last = column[live]
-        by_key = (ngrams.astype(np.int64) << 32 | last).argsort()
-        live, last, ngrams = live[by_key], last[by_key], ngrams[by_key]
-        is_new = np.concatenate([[True], (ngrams[1:] != ngrams[:-1]) | (last[1:] != last[:-1])])
-        firsts = np.flatnonzero(is_new)
-        counts = np.diff(firsts, append=len(live)).astype(np.int32)
-        numbers = np.zeros(len(rows), np.int32)
-        levels.append(_Counted(ngrams[firsts], last[firsts], counts, live[firsts], numbers))
-        numbers[live] = ngrams = is_new.cumsum(dtype=np.int32) - 1
+    starts, starting_at = np.arange(len(tokens)), tokens.copy()
+    for n in range(1, order):
+        starts = starts[tokens[starts + (n - 1)] != END_ID]
+        contexts, last = starting_at[starts], tokens[starts + n]
+        by_key, firsts, ranks = _grouped(_keys(contexts, last))
+        examples, counts = by_key[firsts], np.diff(firsts, append=len(starts)).astype(np.int32)
+        # An n-gram's suffix is the shorter one that starts at its second token.
+        suffixes = starting_at[starts[examples] + 1]
+        levels.append(Level(contexts[examples], last[examples], suffixes, counts))
+        starting_at[starts] = ranks
     return levels
 
 
-def _parts(tokens: _Numbers, counts: _Numbers) -> Iterator[NDArray[np.int64]]:
-    """The positions in each part."""
-    owners = (counts.cumsum() // _PART_TOKENS).astype(np.uint16)[tokens]
-    positions = owners.argsort(kind="stable")
-    bounds = np.unique(np.append(0, np.bincount(owners).cumsum()))
-    return (positions[start:end] for start, end in pairwise(bounds))
+def _sentence_runs(text: Column, size: int) -> Iterator[_Numbers]:
+    """Runs of at least `size` tokens, but for the last, each up to the end of a sentence."""
+    start = 0
+    while start < len(text):
+        for rows in slices(min(start + size, len(text)) - 1, len(text)):
+            if len(ends := np.flatnonzero(text[rows] == END_ID)):
+                break
+        stop = rows.start + int(ends[0]) + 1
+        yield text[start:stop]
+        start = stop
+
+
+def _merge(
+    runs: _Runs, rows_below: tuple[Column, list[int]] | None, size: int, space: Workspace
+) -> tuple[Level[Column], Column]:
+    """The level of the whole text, and for each n-gram of each run, its row there.
+
+    `rows_below` is the latter for the order below, with its runs' bounds. About `size` n-grams
+    are merged at a time.
+    """
+    own, spans = runs.level, [slice(*pair) for pair in pairwise(runs.bounds)]
+    step, samples = max(1, size // (4 * len(spans))), []
+    for run, span in enumerate(spans):
+        contexts = own.contexts[span]
+        if rows_below:
+            below = rows_below[0][slice(*rows_below[1][run : run + 2])]
+            own.contexts.write(span.start, contexts := below[contexts])
+            own.suffixes.write(span.start, below[own.suffixes[span]])
+        samples.append(_keys(contexts[::step], own.tokens[span][::step]))
+    # Keys that cut the merged level into parts, and where they cut each run.
+    pivots = np.unique(np.append(np.sort(np.concatenate(samples))[:: size // step], 1 << 62))
+    cuts = [s.start + _keys(own.contexts[s], own.tokens[s]).searchsorted(pivots) for s in spans]
+    level, rows = _new_level(space), space.column(np.int32)
+    for starts, stops in pairwise(np.transpose(cuts)):
+        pieces = list(map(slice, starts.tolist(), stops.tolist()))
+        contexts, tokens, suffixes, counts = (np.concatenate([c[p] for p in pieces]) for c in own)
+        by_key, firsts, ranks = _grouped(_keys(contexts, tokens))
+        ranks += len(level.tokens)
+        for start, part in zip(starts, np.split(ranks, (stops - starts).cumsum()), strict=False):
+            rows.write(start, part)
+        kept, counts = by_key[firsts], np.add.reduceat(counts[by_key], firsts)
+        _append(level, contexts[kept], tokens[kept], suffixes[kept], counts)
+    return level, rows
 
 
 def _check_size(size: int, what: str) -> None:
@@ -79,30 +135,33 @@ def _check_size(size: int, what: str) -> None:
         )
 
 
-def count(tokens: _Numbers, size: int, order: int, map_: Map = map) -> list[Level]:
+def token_counts(text: Column, vocabulary_size: int) -> _Numbers:
+    """How often each token occurs."""
+    _check_size(len(text), "tokens")
+    counts = np.zeros(vocabulary_size, np.int32)
+    for block in text.blocks():
+        np.add.at(counts, block, np.int32(1))
+    return counts
+
+
+def count(
+    text: Column, vocabulary_size: int, order: int, space: Workspace, map_: Map = map
+) -> list[Level[Column]]:
     """The levels up to `order`, or to the length of the longest sentence."""
-    _check_size(len(tokens), "tokens")
-    root, counts = np.zeros(size, np.int32), np.bincount(tokens, minlength=size).astype(np.int32)
-    parts = list(_parts(tokens, counts))
-    rows = (tokens.take(part[:, None] + np.arange(order), mode="clip") for part in parts)
-    # By order: the n-gram that starts at each position, how many there are, and their pieces.
-    starting_at = [tokens, *(np.empty_like(tokens) for _ in range(order - 2))]
-    totals = [0] * order
-    pieces: list[list[Level]] = [[] for _ in range(order - 1)]
-    for counted, part in zip(map_(_count_part, rows), parts, strict=True):
-        before = totals.copy()
-        for n, own in enumerate(counted, 1):
-            seconds = part[own.examples].astype(np.uint32) + 1
-            pieces[n - 1].append(
-                Level(own.contexts + before[n - 1], own.tokens, seconds, own.counts)
-            )
-            totals[n] += len(own.tokens)
-            _check_size(size + sum(totals), "n-grams")
-            if n < len(starting_at):
-                starting_at[n][part] = own.numbers + before[n]
-    levels = [Level(root, np.arange(size, dtype=np.int32), root, counts)]
-    while pieces and pieces[0]:
-        level = Level(*map(np.concatenate, zip(*pieces.pop(0), strict=True)))
-        # An n-gram's suffix is the shorter one that starts at its second token.
-        levels.append(level._replace(suffixes=starting_at.pop(0)[level.suffixes]))
+    levels, root = [_new_level(space)], np.zeros(vocabulary_size, np.int32)
+    _append(levels[0], root, np.arange(len(root)), root, token_counts(text, len(root)))
+    # A run takes about 100 bytes a token, and its levels 32 more for each order as they travel.
+    fitting = max(BLOCK, space.spare // (100 + 32 * order))
+    size = min(max(_RUN_TOKENS, len(text) // _MOST_RUNS), fitting)
+    waiting = [_Runs(_new_level(space), [0]) for _ in range(order - 1)]
+    for counted in map_(partial(_count_run, order), _sentence_runs(text, size)):
+        for runs, level in zip(waiting, counted, strict=True):
+            _append(runs.level, *level)
+            runs.bounds.append(len(runs.level.tokens))
+    rows_below = None
+    while waiting and (runs := waiting.pop(0)).bounds[-1]:
+        level, rows = _merge(runs, rows_below, size, space)
+        levels.append(level)
+        rows_below = rows, runs.bounds
+        _check_size(sum(len(level.tokens) for level in levels), "n-grams")
     return levels

@@ -1,4 +1,7 @@
-"""Interpolated modified Kneser-Ney estimation (Chen and Goodman)."""
+"""Interpolated modified Kneser-Ney estimation (Chen and Goodman), a block at a time."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,7 +9,9 @@ from numpy.typing import NDArray
 from asr_textprep.errors import TextprepError, check_at_least
 from asr_textprep.ngram.count import Level, Map, count
 from asr_textprep.ngram.model import NEVER, NgramModel
+from asr_textprep.ngram.stored import StoredModel
 from asr_textprep.ngram.text import START_ID
+from asr_textprep.ngram.workspace import Column, InMemory, Workspace, slices
 
 MAX_ORDER = 20
 # For counts of 1, 2 and more, where a text is too small to estimate its own discounts.
@@ -19,9 +24,9 @@ def check_settings(order: int, prune: int = 0) -> None:
         raise TextprepError(f"the order is {order}. Give a number from 1 to {MAX_ORDER}.")
 
 
-def _discounts(counts: NDArray[np.int32]) -> NDArray[np.float64]:
+def _discounts(counts: Column) -> NDArray[np.float64]:
     """What is taken from an n-gram seen 0, 1, 2 and 3 or more times."""
-    n = np.bincount(np.minimum(counts, 5), minlength=6)
+    n = np.sum([np.bincount(np.minimum(block, 5), minlength=6) for block in counts.blocks()], 0)
     if n[1:4].all():
         y = n[1] / (n[1] + 2 * n[2])
         discounts = [k - (k + 1) * y * n[k + 1] / n[k] for k in (1, 2, 3)]
@@ -30,66 +35,90 @@ def _discounts(counts: NDArray[np.int32]) -> NDArray[np.float64]:
     return np.array([0.0, *_FALLBACK_DISCOUNTS])
 
 
-def _adjusted_counts(level: Level, above: Level | None) -> NDArray[np.int32]:
+def _adjusted_counts(level: Level[Column], above: Level[Column], space: Workspace) -> Column:
     """Below the top order, an n-gram counts the distinct tokens that precede it.
 
     Nothing precedes the start of a sentence, so n-grams that begin there keep their own counts.
     """
-    if above is None:
-        return level.counts.copy()
-    preceding = np.bincount(above.suffixes, minlength=len(level.counts)).astype(np.int32)
-    return np.where(preceding > 0, preceding, level.counts)
+    counts = space.bincount(above.suffixes, len(level.counts))
+    for rows in slices(0, len(counts)):
+        if not (preceding := counts[rows]).all():
+            counts.write(rows.start, np.where(preceding > 0, preceding, level.counts[rows]))
+    return counts
 
 
-def estimate(
-    words: list[str],
-    tokens: NDArray[np.int32],
-    order: int,
-    *,
-    prune: int = 0,
-    map_: Map = map,
-) -> NgramModel:
-    """A model of the sentences `tokens`, which are numbered as in a `NumberedText`.
+def _whole_contexts(contexts: Column, size: int) -> Iterator[tuple[slice, slice]]:
+    """Blocks of the `size` rows of the level below, each with the rows that continue them."""
+
+    def context_at(row: int) -> int:
+        return int(contexts[row : row + 1][0]) if row < len(contexts) else size
+
+    first = start = 0
+    while first < size:
+        below, rows = next(slices(first, size)), next(slices(start, start + size + len(contexts)))
+        last = min(below.stop, max(first + 1, context_at(rows.stop)))
+        stop = bisect_left(range(len(contexts)), last, start, key=context_at)
+        yield slice(first, last), slice(start, stop)
+        first, start = last, stop
+
+
+def estimate_on_disk(
+    words: list[str], text: Column, order: int, space: Workspace, *, prune: int = 0, map_: Map = map
+) -> StoredModel:
+    """A model of the sentences `text`, which are numbered as in a `NumberedText`.
 
     Above order 1, n-grams seen at most `prune` times are left out. The order is lower than asked
     if no sentence is long enough to fill it. `map_` spreads the counting.
     """
     check_settings(order, prune)
     size = len(words)
-    levels = count(tokens, size, order, map_)
-    # The level below, starting from the root. Its probability is uniform over all but <s>.
-    probs, nodes = np.array([1 / (size - 1)]), np.zeros(1, np.int32)
-    kept_below = np.ones(1, bool)
-    bounds = [1]
-    keys, suffixes = [np.array([-1])], [nodes]
-    log_probs, backoffs = [np.zeros(1, np.float32)], []
+    levels = count(text, size, order, space, map_)
+    model = StoredModel.of_root(words, space)
+    # The probability of each n-gram of the level below, and its node, or -1 if it was pruned.
+    # That level starts as the root, whose probability is uniform over all but <s>.
+    probs, nodes = space.column(np.float64), space.column(np.int32)
+    probs.append(np.array([1 / (size - 1)]))
+    nodes.append(np.array([0]))
     while levels:
-        level = levels.pop(0)
-        counts = _adjusted_counts(level, levels[0] if levels else None)
-        kept = level.counts > prune
-        if len(bounds) == 1:
-            counts[START_ID] = 0
-            kept[:] = True
-        if not kept.any():
+        level, is_first = levels.pop(0), len(model.bounds) == 1
+        counts = _adjusted_counts(level, levels[0], space) if levels else level.counts
+        if is_first:
+            counts.write(START_ID, np.array([0]))
+        discounts, nodes_below = _discounts(counts), nodes
+        lower, suffixes = space.take(probs, level.suffixes), space.take(nodes, level.suffixes)
+        probs, nodes = space.column(np.float64), space.column(np.int32)
+        for below, rows in _whole_contexts(level.contexts, len(nodes_below)):
+            contexts = np.subtract(level.contexts[rows], below.start, dtype=np.intp)
+            parents, seen = nodes_below[below], counts[rows]
+            kept = level.counts[rows] > (-1 if is_first else prune)
+            own = (seen - discounts.take(seen, mode="clip")) * kept
+            totals = np.maximum(np.bincount(contexts, seen, len(parents)), 1)
+            # What discounting and pruning take from a context goes to the order below.
+            left_over = 1 - np.bincount(contexts, own, len(parents)) / totals
+            own = own / totals[contexts] + left_over[contexts] * lower[rows]
+            if levels:
+                probs.append(own)
+                nodes.append(np.where(kept, kept.cumsum(dtype=np.int32) + len(model.keys) - 1, -1))
+            model.backoffs.append(np.log10(left_over[parents >= 0], dtype=np.float32))
+            model.log_probs.append(np.log10(own[kept], dtype=np.float32))
+            model.keys.append(
+                (parents.astype(np.int64)[contexts] * size + level.tokens[rows])[kept]
+            )
+            model.suffixes.append(suffixes[rows][kept])
+        del lower, suffixes
+        if len(model.keys) == model.bounds[-1]:
             break
-        own = (counts - _discounts(counts)[np.minimum(counts, 3)]) * kept
-        totals = np.maximum(np.bincount(level.contexts, counts, len(probs)), 1)
-        # What discounting and pruning take from a context goes to the order below.
-        left_over = 1 - np.bincount(level.contexts, own, len(probs)) / totals
-        probs = own / totals[level.contexts] + left_over[level.contexts] * probs[level.suffixes]
-        backoffs.append(np.log10(left_over[kept_below], dtype=np.float32))
-        log_probs.append(np.log10(probs[kept], dtype=np.float32))
-        keys.append(nodes[level.contexts[kept]].astype(np.int64) * size + level.tokens[kept])
-        suffixes.append(nodes[level.suffixes[kept]])
-        nodes, kept_below = kept.cumsum(dtype=np.int32) + (bounds[-1] - 1), kept
-        bounds.append(bounds[-1] + len(keys[-1]))
-    backoffs.append(np.zeros(len(keys[-1]), np.float32))
-    log_probs[1][START_ID] = NEVER
-    return NgramModel(
-        words,
-        np.array(bounds),
-        np.concatenate(keys),
-        np.concatenate(suffixes),
-        np.concatenate(log_probs),
-        np.concatenate(backoffs),
-    )
+        model.bounds.append(len(model.keys))
+    model.backoffs.write(len(model.keys) - 1, np.zeros(1))  # the top order's are all zero
+    model.log_probs.write(START_ID + 1, np.array([NEVER]))
+    return model
+
+
+def estimate(
+    words: list[str], tokens: NDArray[np.int32], order: int, *, prune: int = 0, map_: Map = map
+) -> NgramModel:
+    """As `estimate_on_disk`, from an array to a model in memory."""
+    space = InMemory()
+    text = space.column(np.int32)
+    text.append(tokens)
+    return estimate_on_disk(words, text, order, space, prune=prune, map_=map_).load()

@@ -17,8 +17,26 @@ NEVER = -99.0
 Indices = NDArray[np.int64]
 
 
+class Trie:
+    """The sizes of a model, whether its arrays are in memory or on disk."""
+
+    bounds: Indices | list[int]
+
+    @property
+    def order(self) -> int:
+        return len(self.bounds) - 1
+
+    @property
+    def counts(self) -> list[int]:
+        """How many n-grams there are of each order."""
+        return [int(count) for count in np.diff(self.bounds)]
+
+    def nodes(self, order: int) -> slice:
+        return slice(int(self.bounds[order - 1]), int(self.bounds[order]))
+
+
 @dataclass(frozen=True, eq=False)
-class NgramModel:
+class NgramModel(Trie):
     """Each n-gram is a node, and node 0 is the empty context.
 
     Nodes are numbered by order, then by key, and a node's key is its context's node times the
@@ -59,18 +77,6 @@ class NgramModel:
             log_probs=np.concatenate([self.log_probs, log_probs], dtype=np.float32),
             backoffs=np.concatenate([self.backoffs, np.zeros(len(keys), np.float32)]),
         )
-
-    @property
-    def order(self) -> int:
-        return len(self.bounds) - 1
-
-    @property
-    def counts(self) -> list[int]:
-        """How many n-grams there are of each order."""
-        return [int(count) for count in np.diff(self.bounds)]
-
-    def nodes(self, order: int) -> slice:
-        return slice(int(self.bounds[order - 1]), int(self.bounds[order]))
 
     @cached_property
     def ids(self) -> dict[str, int]:

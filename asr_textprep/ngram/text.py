@@ -52,6 +52,10 @@ class NumberedText:
         return len(self._tokens)
 
     @property
+    def vocabulary_size(self) -> int:
+        return len(self._ids)
+
+    @property
     def words(self) -> list[str]:
         return list(self._ids)
 
