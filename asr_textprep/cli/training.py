@@ -10,6 +10,7 @@ from asr_textprep.cli.options import (
     Commands,
     add_command,
     add_lexicon_form,
+    add_memory,
     add_min_probability,
     add_morph_db,
     add_order,
@@ -161,11 +162,7 @@ def _add_language_model_options(parser: ArgumentParser) -> None:
         "include .arpa and .npz models, with the weights that suit it best",
     )
     add_weights(parser, "interpolate the files with these weights, in order")
-    parser.add_argument(
-        "--memory",
-        metavar="SIZE",
-        help="the most memory to use, such as 2G or 500M (default: half of what is free)",
-    )
+    add_memory(parser)
     parser.add_argument(
         "--temp-dir", metavar="DIR", help="where n-grams are sorted (default: beside the output)"
     )
