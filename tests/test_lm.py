@@ -1,4 +1,7 @@
 import random
+import resource
+import subprocess
+import sys
 
 import kenlm  # camel-tools brings it
 import numpy as np
@@ -6,7 +9,8 @@ import pytest
 from kaldi_rules import valid_arpa
 
 from asr_textprep import TextprepError
-from asr_textprep.lm import load_lm, score_lm, train_lm
+from asr_textprep.lm import load_lm, score_lines, score_lm, train_lm
+from asr_textprep.ngram import Workspace
 
 # As other toolkits write them: a header, spaces, missing back-offs, a 3-gram without its suffix.
 FOREIGN_ARPA = """made by another toolkit
@@ -165,3 +169,74 @@ def test_a_damaged_or_newer_binary_model_is_refused_by_name(sources, tmp_path):
 def test_a_dev_text_among_the_sources_is_refused(sources, tmp_path):
     with pytest.raises(TextprepError, match="also a source"):
         train_lm(sources, tmp_path / "lm.arpa", dev=sources[2])
+
+
+def test_each_line_has_kenlm_s_score(sources, write, tmp_path):
+    train_lm(sources[:1], tmp_path / "lm.arpa", order=3)
+    lines = {"u1-1": "a b c", "u1-2": "", "u1-3": "w+ a z", "u2-1": "a"}
+    nbest = write("nbest.text", "".join(f"{id_} {line}\n" for id_, line in lines.items()))
+    scores = list(score_lines(tmp_path / "lm.arpa", nbest))
+    theirs = kenlm.Model(str(tmp_path / "lm.arpa"))
+    assert {s.id: s.log_prob for s in scores} == pytest.approx(
+        {id_: theirs.score(line) for id_, line in lines.items()}, 1e-5
+    )
+    sizes = [(s.line, s.words, s.tokens, s.unknown_tokens) for s in scores]
+    assert sizes == [(1, 3, 3, 0), (2, 0, 0, 0), (3, 2, 3, 2), (4, 1, 1, 0)]
+
+
+@pytest.mark.parametrize("prune", [0, 2])
+def test_the_dev_text_is_scored_as_by_the_written_model(sources, tmp_path, prune):
+    first, _, dev = sources
+    on_dev = train_lm([first], tmp_path / "lm.npz", order=5, prune=prune, dev=dev).perplexity
+    assert on_dev == score_lm(tmp_path / "lm.npz", dev)
+
+
+@pytest.mark.parametrize("size", ["1.5G", "1536m", " 1.5 GB", "1.5GiB", "1572864K", 3 << 29])
+def test_a_size_as_people_type_it(size):
+    assert Workspace(size).limit == 3 << 29
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"memory": "2"}, "with its unit"),
+        ({"memory": "-1G"}, "with its unit"),
+        ({"memory": "10M"}, "needs at least .*M of memory, and the limit is 10M"),
+        ({"temp_dir": "nowhere"}, "nowhere: no such folder"),
+    ],
+)
+def test_unusable_room_is_refused(sources, tmp_path, options, cause):
+    with pytest.raises(TextprepError, match=cause):
+        train_lm(sources[:1], tmp_path / "lm.arpa", **options)
+
+
+def test_a_model_file_too_large_for_memory_is_refused_by_its_header(sources, write, tmp_path):
+    large = write("large.arpa", FOREIGN_ARPA.replace("ngram 3=1", "ngram 3=99999993"))
+    with pytest.raises(TextprepError, match=r"loading 100,000,000 n-grams needs.*--prune"):
+        train_lm([sources[0], large], tmp_path / "lm.arpa", weights=[1, 1], memory="1G")
+
+
+@pytest.mark.parametrize(
+    ("cost", "cause"), [("_PER_WORD", "the vocabulary, 11 words"), ("_PER_MIXED", "interpolating")]
+)
+def test_what_must_be_in_memory_is_refused_if_too_large(
+    sources, tmp_path, monkeypatch, cost, cause
+):
+    monkeypatch.setattr(f"asr_textprep.lm.train.{cost}", 10**8)
+    with pytest.raises(TextprepError, match=f"{cause}.*Raise --memory"):
+        train_lm(sources[:2], tmp_path / "lm.arpa", weights=[1, 1], memory="1G")
+    assert not list(tmp_path.glob("*lm.arpa*"))
+
+
+def test_a_full_disk_is_named_and_leaves_nothing(sources, tmp_path):
+    """A limit on the size of files stands in for the disk."""
+    command = [sys.executable, "-B", "-m", "asr_textprep", "train", "lm", sources[1], "-o"]
+    run = subprocess.run(
+        [*command, tmp_path / "new/lm.arpa"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
+        capture_output=True,
+        text=True,
+    )
+    assert run.returncode == 1
+    assert f"error: cannot write temporary files in {tmp_path / 'new'}" in run.stderr
+    assert not (tmp_path / "new").exists()

@@ -1,11 +1,13 @@
 import itertools
 import math
 import random
+import tracemalloc
 from collections import Counter
+from io import BytesIO
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from kaldi_rules import valid_arpa
 
@@ -14,8 +16,10 @@ from asr_textprep.lm import load_lm, train_lm
 from asr_textprep.ngram import (
     Lattices,
     NumberedText,
+    Workspace,
     best_choices,
     estimate,
+    estimate_on_disk,
     search,
     write_arpa,
     write_binary,
@@ -207,3 +211,48 @@ def test_a_text_too_large_to_number_is_refused(monkeypatch, most, what):
     text = NumberedText([["a", "b", "c"]])
     with pytest.raises(TextprepError, match=f"over {most} {what}"):
         estimate(text.words, text.tokens, 3)
+
+
+def written(model):
+    arpa, binary = BytesIO(), BytesIO()
+    write_arpa(model, arpa)
+    write_binary(model, binary)
+    return arpa.getvalue(), binary.getvalue()
+
+
+def stored(words, tokens, order, space, prune=0):
+    column = space.column(np.int32)
+    column.append(tokens)
+    return estimate_on_disk(words, column, order, space, prune=prune)
+
+
+@settings(max_examples=25)
+@given(corpora, corpora, st.integers(1, 5), st.integers(0, 2), st.integers(1, 9))
+def test_runs_on_disk_give_the_bytes_of_one_run_in_memory(sentences, dev, order, prune, size):
+    text, whole = NumberedText(sentences), model_of(sentences, order, prune)
+    expected, tokens = written(whole), NumberedText(dev).tokens_in(text.words)
+    with pytest.MonkeyPatch.context() as patch, Workspace() as space:
+        patch.setattr("asr_textprep.ngram.count._RUN_TOKENS", 2 * size)
+        patch.setattr("asr_textprep.ngram.workspace.BLOCK", size)
+        patch.setattr("asr_textprep.ngram.workspace._WINDOW", 16 * size)
+        model = stored(text.words, text.tokens, order, space, prune)
+        assert written(model) == expected
+        assert model.load_for(tokens).score(tokens).tolist() == whole.score(tokens).tolist()
+
+
+def test_memory_does_not_grow_with_the_text(monkeypatch):
+    """Half of the tokens are one word, which no division by first words could spread."""
+    monkeypatch.setattr("asr_textprep.ngram.count._RUN_TOKENS", 20_000)
+    monkeypatch.setattr("asr_textprep.ngram.workspace.BLOCK", 5000)
+    monkeypatch.setattr("asr_textprep.ngram.workspace._WINDOW", 200_000)
+    words, peaks = [*SPECIAL_WORDS, *map(str, range(997))], []
+    for lines in (5000, 25_000):
+        tokens = np.random.default_rng(0).integers(3, 1000, (lines, 12), np.int32)
+        tokens[:, ::2] = 3
+        tokens[:, 0], tokens[:, -1] = START_ID, END_ID
+        with Workspace() as space:
+            tracemalloc.start()
+            stored(words, tokens.ravel(), 4, space)
+            peaks.append(tracemalloc.get_traced_memory()[1])
+            tracemalloc.stop()
+    assert peaks[1] < 1.3 * peaks[0]

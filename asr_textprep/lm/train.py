@@ -20,17 +20,16 @@ from asr_textprep.ngram import NgramModel, NumberedText, Workspace, estimate_on_
 from asr_textprep.ngram.count import token_counts
 from asr_textprep.ngram.estimate import check_settings
 from asr_textprep.ngram.interpolate import Component, interpolate, tuned_weights
-from asr_textprep.ngram.model import Indices
 from asr_textprep.ngram.stored import StoredModel
-from asr_textprep.ngram.text import UNKNOWN_ID, commonest
+from asr_textprep.ngram.text import commonest
 from asr_textprep.ngram.workspace import Column, slices
 
 _Source = NgramModel | Column
 """A model, or the tokens of a text."""
 
-# Measured bytes of memory: what a word of the vocabulary takes beside its place in the index,
-# and what an n-gram takes while its file is loaded, and while it is interpolated.
-_PER_WORD, _PER_LOADED, _PER_MIXED = 100, 100, 150
+# Measured bytes of memory for a word of the vocabulary, beside its place in the index; for a token
+# of dev text; and for an n-gram while its file is loaded, and while it is interpolated.
+_PER_WORD, _PER_SCORED, _PER_LOADED, _PER_MIXED = 100, 200, 100, 150
 _HELD_WHOLE = ", or use smaller models: see --prune and --vocab-size"
 
 
@@ -87,13 +86,6 @@ def _limit_vocabulary(words: list[str], sources: list[_Source], size: int) -> li
             for rows in slices(0, len(text)):
                 text.write(rows.start, ids[text[rows]])
     return kept
-
-
-def _numbered_by(words: list[str], text: NumberedText) -> Indices:
-    """The tokens of `text` as numbers of `words`."""
-    own = set(text.words)
-    ids = {word: number for number, word in enumerate(words) if word in own}
-    return np.array([ids.get(word, UNKNOWN_ID) for word in text.words])[text.tokens]
 
 
 def _temporary_folder(output: PathLike, chosen: PathLike | None) -> Path | None:
@@ -160,6 +152,7 @@ def train_lm(
         size = declared * (_PER_LOADED if pooled and not vocab_size else _PER_MIXED)
         space.require(size, f"loading {declared:,} n-grams", _HELD_WHOLE)
         held_out = read_numbered(dev, notes, progress) if dev else NumberedText()
+        space.require(held_out.length * _PER_SCORED, "the dev text", ", or give a shorter one")
         words, read = _read(corpora, pooled, space, notes, progress)
         if vocab_size:
             words = _limit_vocabulary(words, read, vocab_size)
@@ -181,11 +174,8 @@ def train_lm(
             if weights:
                 shares = [weight / sum(weights) for weight in weights]
             elif dev:
-                shares = tuned_weights(components, _numbered_by(words, held_out))
+                shares = tuned_weights(components, held_out.tokens_in(words))
             model = interpolate(components, shares, words)
         write_lm(model, stream, output)
-        counts = model.counts
-        if dev and isinstance(model, StoredModel):
-            model = model.load_for(_numbered_by(words, held_out))
-        on_dev = perplexity(model, held_out) if dev and isinstance(model, NgramModel) else None
-    return LanguageModel(counts, [] if pooled else shares, on_dev, notes)
+        on_dev = perplexity(model, held_out) if dev else None
+    return LanguageModel(model.counts, [] if pooled else shares, on_dev, notes)

@@ -63,6 +63,14 @@ class NumberedText:
     def tokens(self) -> NDArray[np.int32]:
         return np.array(self._tokens, np.int32)
 
+    def tokens_in(self, vocabulary: Sequence[str]) -> NDArray[np.int64]:
+        """The tokens, renumbered by another vocabulary. Words that it lacks are unknown."""
+        ids = np.full(len(self._ids), UNKNOWN_ID, np.int64)
+        for number, word in enumerate(vocabulary):
+            if word in self._ids:
+                ids[self._ids[word]] = number
+        return ids[self.tokens]
+
     def take_tokens(self) -> NDArray[np.int32]:
         """The tokens so far, which are then forgotten. The vocabulary stays."""
         tokens, self._tokens, self.sentences = self.tokens, array("i"), 0
