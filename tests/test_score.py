@@ -1,4 +1,7 @@
 import json
+import random
+import tracemalloc
+from unittest.mock import patch
 
 import pytest
 from conftest import lines_of
@@ -7,8 +10,9 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
 from asr_textprep import TextprepError
-from asr_textprep.score import rover, score_diacritics, score_oov, score_wer
-from asr_textprep.score.alignment import Task, align
+from asr_textprep.corpus import Corpus
+from asr_textprep.score import alignment, lattice, rover, score_diacritics, score_oov, score_wer
+from asr_textprep.score.alignment import LEVENSHTEIN, MR_WER, SCLITE, Task, align, paired
 
 
 @pytest.fixture
@@ -20,15 +24,238 @@ def wer(write):
     return score
 
 
-@given(*[st.lists(st.sampled_from("abc"), max_size=9)] * 2)
-def test_the_alignment_has_the_least_cost(reference, found):
+def counts(score):
+    return score.references[0].errors
+
+
+def jsonl(*rows):
+    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+
+
+COSTS = st.sampled_from([SCLITE, MR_WER, LEVENSHTEIN])
+WORDS = st.lists(st.sampled_from("abc"), max_size=25)
+
+
+@given(WORDS, WORDS, COSTS)
+def test_the_alignment_has_the_least_cost(reference, found, costs):
     tasks = [Task([found], reference), Task([reference], found), Task([reference * 2] * 2, found)]
-    pairs = align(tasks)[1]
-    assert [pairs] == align(tasks[1:2]), "the rest of the batch has no say"
-    assert [i for i, _ in pairs if i >= 0] == list(range(len(reference)))
-    assert [j for _, j in pairs if j >= 0] == list(range(len(found)))
-    cost = sum(3 if -1 in (i, j) else 4 * (reference[i] != found[j]) for i, j in pairs)
-    assert cost == Levenshtein.distance(reference, found, weights=(3, 3, 4))
+    edits = align(tasks, costs)[1]
+    assert [edits] == align(tasks[1:2], costs), "the rest of the batch has no say"
+    pairs = paired(edits, reference, found, "")
+    assert ["".join(side) for side in zip(("", ""), *pairs, strict=True)] == [
+        "".join(reference),
+        "".join(found),
+    ]
+    assert [edit == "C" for edit in edits] == [first == second for first, second in pairs]
+    cost = sum({"C": 0, "S": costs.substitution}.get(edit, costs.gap) for edit in edits)
+    weights = (costs.gap, costs.gap, costs.substitution)
+    assert cost == Levenshtein.distance(reference, found, weights=weights)
+
+
+@given(st.lists(st.tuples(*[st.sampled_from(["a", "b", "c", ""])] * 2), min_size=1), WORDS, COSTS)
+def test_an_alignment_in_blocks_is_that_of_the_whole_table(slots, found, costs):
+    task = Task([[first or "d" for first, _ in slots], [second for _, second in slots]], found)
+    whole = align([task, task], costs)[0]
+    with patch.multiple(alignment, _TABLE_CELLS=6, _CHECKPOINTS=3):
+        assert align([task], costs) == [whole]
+
+
+def talk(words):
+    """A talk, and a hypothesis with one error of each kind in every hundred words."""
+    right = [f"w{n}" for n in random.Random(0).choices(range(3000), k=words)]
+    errors = {10: "x", 40: "", 70: "{} y"}
+    return " ".join(right), " ".join(
+        errors.get(n % 100, "{}").format(w) for n, w in enumerate(right)
+    )
+
+
+def test_an_hour_s_talk_is_scored_in_little_memory(wer):
+    right, found = talk(8000)
+    tracemalloc.start()
+    score = wer(f"u {right}", f"u {found}")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert counts(score) == (8000, 80, 80, 80) and peak < 30_000_000
+
+
+def test_a_long_talk_may_have_alternatives(wer):
+    right, found = talk(1000)
+    with patch.object(lattice, "_CELLS", 1000):
+        score = wer(f"{{ a / b c }} {right} {{ d / @ }} (u)", f"b c {found} (u)", name="trn")
+    assert counts(score) == (1002, 10, 10, 10)
+
+
+def test_an_hour_s_talk_is_voted_on(write, tmp_path):
+    right, found = talk(8000)
+    files = [write(f"{n}.text", f"u {text}") for n, text in enumerate([found, right, right])]
+    rover(files, tmp_path / "out")
+    assert lines_of(tmp_path / "out") == [f"u {right}"]
+
+
+@pytest.mark.parametrize(
+    ("reference", "hypothesis", "errors"),
+    [
+        ("عام 2017", "عام 2017.", 0),
+        ("Zoom", "«zoom»،", 0),
+        ("École don't e-mail", "école Don’t e mail", 0),
+        ("1,000 (25%) 2017-2018", "١٠٠٠ 25 2017 2018", 0),
+        ("<UNK> [noise]", "<unk>, [NOISE]", 0),
+        ("و3.5", "و3.5.", 0),
+        ("3.5", "35", 1),
+        ("10:30", "10.30", 1),
+        ("C++", "C", 1),
+    ],
+)
+def test_punctuation_and_case_are_no_errors(wer, reference, hypothesis, errors):
+    assert counts(wer(f"u قال {reference}", f"u قال {hypothesis}")).total == errors
+
+
+def test_case_counts_under_none_and_in_buckwalter(wer, write):
+    assert counts(wer("u Zoom", "u zoom", normalize="none")).total == 1
+    files = write("r.text", "u AlHrb Al>wlY"), write("h.text", "u Alhrb Al>wlY")
+    right, found = (Corpus(path, buckwalter=True) for path in files)
+    assert counts(score_wer([right], found)) == (2, 1, 0, 0)
+    undeclared = score_wer(files[:1], files[1])
+    assert (undeclared.normalization, counts(undeclared)) == ("none", (2, 1, 0, 0))
+
+
+def test_the_leaderboard_s_normalisation_and_costs(wer):
+    score = wer(
+        "u و قَالَ: أ-ب سماء ڤيديو ٢٥ إلى", "u وقال اب سما فيديو 25 الي", normalize="leaderboard"
+    )
+    assert counts(score) == (6, 1, 0, 0)
+    texts = "u a b c d e", "u x y z a b"
+    assert (counts(wer(*texts, normalize="leaderboard")).total, counts(wer(*texts)).total) == (5, 6)
+
+
+# Each count is sclite's, with -D and -F where the preset is mgb2.
+@pytest.mark.parametrize(
+    ("reference", "hypothesis", "normalize", "errors"),
+    [
+        ("قال { نعم / لا } ثم ذهب", "قال لا ثم ذهب", "bare", (4, 0, 0, 0)),
+        ("قال {نعم/لا} ثم ذهب", "قال لا ثم ذهب", "none", (4, 0, 0, 0)),
+        ("{ a b / @ } c", "c", "bare", (1, 0, 0, 0)),
+        ("{a/{b/c d}} c", "c d c", "bare", (3, 0, 0, 0)),
+        ("{ a / } c", "c", "bare", (2, 0, 1, 0)),
+        ("a b", "{ x / a } b", "bare", (2, 0, 0, 0)),
+        ("a / b @ c", "a / b c", "none", (4, 0, 0, 0)),
+        ("a (b) c", "a c", "bare", (3, 0, 1, 0)),
+        ("a (b) c", "a c", "mgb2", (3, 0, 0, 0)),
+        ("a (b) c", "a x c", "mgb2", (3, 1, 0, 0)),
+        ("(ab-) c -cd", "abx (q) c xcd", "mgb2", (4, 0, 0, 0)),
+        ("مدر- c", "مكتب c", "mgb2", (2, 1, 0, 0)),
+    ],
+)
+def test_nist_markup(wer, reference, hypothesis, normalize, errors):
+    assert (
+        counts(wer(f"{reference} (u)", f"{hypothesis} (U)", name="trn", normalize=normalize))
+        == errors
+    )
+
+
+@pytest.mark.parametrize("text", ["{ nEm / $Ay} } {bn", "{nEm/$Ay}} {bn"])
+def test_alternatives_in_buckwalter(write, text):
+    files = write("r.trn", f"{text} (u)"), write("h.trn", "$Ay} {bn (u)")
+    right, found = (Corpus(path, buckwalter=True) for path in files)
+    assert counts(score_wer([right], found)) == (2, 0, 0, 0)
+
+
+ALT = "r A * * <ALT_BEGIN>\nr A 0 1 x\nr A * * <ALT>\nr A 0 1 {}\nr A * * <ALT_END>\n"
+
+
+@pytest.mark.parametrize(
+    ("stm", "ctm", "errors"),
+    [
+        ("r A s 0 2 a\nr A t 0 2 b", "r A 0 1 a\nr A 1 1 b", (2, 0, 1, 1)),
+        ("r A s 0 9 a c\nr A t 2 4 b", "r A 0 1 a\nr A 2 1 b\nr A 5 1 c", (3, 0, 1, 1)),
+        ("Rec A s 0 2 a", "REC a 0 1 a", (1, 0, 0, 0)),
+        (
+            "r A s 0 2 x ignoretimesegmentinscoring\nr A s 2 4 a",
+            "r A 0 1 y\nr A 2 1 a",
+            (1, 0, 0, 0),
+        ),
+        ("r A s 0 2 a b", ALT.format("a") + "r A 1 1 b", (2, 0, 0, 0)),
+        ("r A s 0 2 b", ALT.format("@") + "r A 1 1 b", (1, 0, 0, 0)),
+    ],
+    ids=["same times", "nested", "case", "ignored", "alternatives", "no word"],
+)
+def test_segments_are_counted_as_in_sclite(write, stm, ctm, errors):
+    assert counts(score_wer([write("r.stm", stm)], write("h.ctm", ctm))) == errors
+
+
+def test_a_filter_keeps_a_ctm_s_alternatives(cli, write):
+    assert cli("normalize", write("h.ctm", ALT.format("@"))).stdout == ALT.format("@")
+
+
+@pytest.mark.parametrize(
+    ("name", "reference", "hypothesis"),
+    [
+        ("txt", "utt1 قال نعم\nutt2 ذهب هو\n", "utt2 ذهب هي\nutt1 قال لا\n"),
+        (
+            "jsonl",
+            jsonl({"id": 1, "text": "a b"}, {"id": 2, "text": "c d"}),
+            jsonl({"id": 2, "text": "c x"}, {"id": "1", "text": "a x"}),
+        ),
+        ("csv", "utterance_id,text\n1,a b\n2,c d\n", "utterance_id,hypothesis\n2,c x\n1,a x\n"),
+    ],
+    ids=range(3),
+)
+def test_utterances_are_paired_by_id(wer, name, reference, hypothesis):
+    assert counts(wer(reference, hypothesis, name=name)) == (4, 2, 0, 0)
+
+
+def test_position_decides_only_without_ids_or_on_request(write):
+    named, plain = write("r.text", "u1 a b\nu2 c d\n"), write("h.txt", "a b\na d\n")
+    with pytest.raises(TextprepError, match="--in-order"):
+        score_wer([named], plain)
+    assert counts(score_wer([named], plain, in_order=True)) == (4, 1, 0, 0)
+    assert counts(score_wer([write("r.csv", "text\na b\n\nc d\n")], plain)) == (4, 1, 0, 0)
+
+
+def test_a_prediction_manifest_holds_both_sides(cli, write):
+    rows = [
+        {
+            "audio_filepath": "a.wav",
+            "text": "a b",
+            "pred_text": "a x",
+            "mine": "a b",
+            "city": "Fez",
+        },
+        {"audio_filepath": "a.wav", "text": "c d", "pred_text": "", "mine": "c", "city": "Sur"},
+    ]
+    path = write("pred.json", jsonl(*rows))
+    assert counts(score_wer([path])) == counts(score_wer([path], path)) == (4, 1, 2, 0)
+    assert counts(score_wer([path], hyp_column="mine")) == (4, 0, 1, 0)
+    assert score_wer([path], by="city").references[0].by_group == {
+        "Fez": (2, 1, 0, 0),
+        "Sur": (2, 0, 2, 0),
+    }
+    assert "WER 75.00" in cli("score", "wer", path).stdout
+    reference, found = write("r.json", jsonl(rows[0])), write("h.json", jsonl(rows[0]))
+    assert "WER 50.00" in cli("score", "wer", reference, found, "--column", "text").stdout
+    with pytest.raises(TextprepError, match="--hyp-column"):
+        score_wer([write("plain.json", jsonl({"text": "a"}))])
+
+
+def test_confusions_speakers_and_rows(cli, write, tmp_path):
+    files = write("text", "u1 a b\nu2 b c\nu3\n"), write("h.text", "u1 a x\nu2 x\nu3 y\n")
+    write("utt2spk", "u1 amal\nu2 amal\nu3 badr\n")
+    options = "--by", "speaker", "--confusions", "9", "--rows", tmp_path / "rows"
+    (figures,) = json.loads(cli("score", "wer", *files, *options, "--json").stdout)["references"]
+    assert figures["confusions"] == [["b", "x", 1], ["b", "", 1], ["c", "x", 1], ["", "y", 1]]
+    assert {name: own["wer"] for name, own in figures["groups"].items()} == {
+        "amal": 75,
+        "badr": None,
+    }
+    rows = [json.loads(line) for line in lines_of(tmp_path / "rows")]
+    assert [(row["id"], row["wer"]) for row in rows] == [("u1", 50), ("u2", 100), ("u3", None)]
+    assert "[-b-]{+x+}" in cli("score", "wer", *files, *options).stdout
+
+
+def test_the_multi_reference_wer_is_the_official_one(wer):
+    """A substitution costs two gaps, and deletions agree only after equally many others."""
+    assert wer("u a b c", "u a b c", "u x y a").combined == (3, 0, 2, 2)
+    assert wer("u x a y b", "u a y b", "u a b").combined == (2, 0, 0, 0)
 
 
 def test_a_tie_goes_to_substitutions_as_in_sclite(wer):
@@ -87,10 +314,13 @@ def test_timed_words_are_scored_by_the_segment_of_their_middle(write):
         ("u1 a\nu1 b", "u1 a", "text", "repeated"),
         ("u1", "u1 a", "text", "no words"),
         ("u وقال للولد وبه", "u و+ قال ل+ الولد و+ به", "text", "backmap"),
-        ("u " + "a " * 5001, "u a", "text", "over 5,000 words"),
-        ("{ a / b } (u)", "a (u)", "trn", "alternatives in braces"),
+        ("u " + "a " * 100_001, "u a", "text", "over 100,000 words"),
+        ("{ a / b (u)", "a (u)", "trn", "not closed"),
+        ("r A 0 1 a", "r A * * <ALT_BEGIN>\nr A 0 1 a", "ctm", "<ALT_END>"),
+        ("17 قال\n4 ذهب", "4 ذهب\n17 قال", "txt", "--format kaldi"),
+        ("take,text\n7,a\n3,b", "take,text\n3,b\n7,a", "csv", "--id-column take"),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_what_cannot_be_scored_is_named(wer, reference, hypothesis, name, cause):
     with pytest.raises(TextprepError, match=cause):
@@ -150,6 +380,25 @@ def test_rover_votes_on_text(write, tmp_path):
     notes = rover([write(f"{i}.text", text) for i, text in enumerate(texts)], tmp_path / "out")
     assert lines_of(tmp_path / "out") == ["u1 a b c d", "u2 e", "u3 f"]
     assert len(notes.warnings) == 2
+
+
+def test_the_first_system_wins_a_tie_against_an_insertion(write, tmp_path):
+    files = write("a.text", "u1 a c\nu2 a b c\n"), write("b.text", "u2 a c\nu1 a b c\n")
+    rover(files, tmp_path / "out")
+    assert lines_of(tmp_path / "out") == ["u1 a c", "u2 a b c"]
+
+
+def test_rover_and_diacritics_never_pair_ids_by_line(write, tmp_path):
+    texts = "utt1 قَالَ\nutt2 نَعَمْ\n", "utt2 نَعَمْ\nutt1 قَالَ\n"
+    first, second = (write(f"{n}.txt", text) for n, text in enumerate(texts))
+    rover([first, second, second], tmp_path / "out")
+    assert lines_of(tmp_path / "out") == lines_of(first)
+    assert score_diacritics(first, second).unaligned == 0
+    doubtful = [write(f"{n}.txt", text.replace("utt", "")) for n, text in enumerate(texts)]
+    with pytest.raises(TextprepError, match="--format kaldi"):
+        rover(doubtful)
+    with pytest.raises(TextprepError, match="--format kaldi"):
+        score_diacritics(*doubtful)
 
 
 def test_rover_weighs_confidences_and_averages_times(write, tmp_path):

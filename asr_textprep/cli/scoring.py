@@ -2,17 +2,23 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
+from itertools import starmap
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from unicodedata import name
 
-from asr_textprep.cli.messages import printable, say_notes
+from asr_textprep.cli.messages import printable, say, say_notes
 from asr_textprep.cli.options import Commands, add_command, add_stream_output, named, open_corpora
+from asr_textprep.corpus.files import output_file
+from asr_textprep.errors import TextprepError, check_at_least
 
 if TYPE_CHECKING:
     from asr_textprep.lm import Perplexity
-    from asr_textprep.score.wer import Alignment, Errors
+    from asr_textprep.score.alignment import Alignment
+    from asr_textprep.score.counts import Errors
+    from asr_textprep.score.wer import ReferenceScore
 
 _CONFUSIONS = 10
 
@@ -35,9 +41,19 @@ def perplexity_lines(result: "Perplexity") -> list[str]:
 
 
 def _language_model(arguments: Namespace) -> None:
-    from asr_textprep.lm import score_lm
+    from asr_textprep.lm import score_lines, score_lm
 
-    result = score_lm(arguments.model, *open_corpora([arguments.text], arguments))
+    (text,) = open_corpora([arguments.text], arguments)
+    if arguments.per_line:
+        for row in score_lines(arguments.model, text):
+            print(
+                json.dumps(asdict(row), ensure_ascii=False)
+                if arguments.json
+                else f"{printable(row.id) or row.line}\t{row.log_prob:.6f}\t{row.words}\t"
+                f"{row.tokens}\t{row.unknown_tokens}"
+            )
+        return
+    result = score_lm(arguments.model, text)
     rates = {name: getattr(result, name) for name in ("per_word", "per_token", "per_known_token")}
     _show(arguments, asdict(result) | rates, perplexity_lines(result))
 
@@ -50,6 +66,8 @@ def _diacritics(arguments: Namespace) -> None:
     from asr_textprep.score import score_diacritics
 
     score = score_diacritics(*open_corpora([arguments.reference, arguments.hypothesis], arguments))
+    for warning in score.warnings:
+        say(f"warning: {warning}")
     spoken = score.rates["spoken"]
     spread = {
         "last letter right": spoken.distribution(False),
@@ -91,39 +109,94 @@ def _interval(ends: tuple[float, float]) -> str:
     return f"95% interval {ends[0]:.2f} to {ends[1]:.2f}"
 
 
-def _aligned(alignment: "Alignment") -> str:
-    """Errors are marked as git marks them in a diff by words."""
-    return " ".join(
+def _marked(right: str, found: str) -> str:
+    """A word, with an error marked as git marks it in a diff by words."""
+    return (
         right if right == found else f"[-{right}-]" * bool(right) + f"{{+{found}+}}" * bool(found)
-        for right, found in alignment
     )
+
+
+def _aligned(alignment: "Alignment") -> str:
+    return " ".join(starmap(_marked, alignment.pairs))
+
+
+def _figures(errors: "Errors") -> dict[str, Any]:
+    return errors._asdict() | {"wer": errors.wer if errors.words else None}
+
+
+def _utterance_rows(score: "ReferenceScore", spell: Callable[[str], str]) -> Iterator[bytes]:
+    for key, alignment in score.alignments.items():
+        texts = {
+            "reference": " ".join(alignment.reference),
+            "hypothesis": " ".join(alignment.hypothesis),
+            "alignment": _aligned(alignment),
+        }
+        row = {"id": key, "file": score.name} | _figures(score.by_utterance[key])
+        row |= {title: spell(text) for title, text in texts.items()}
+        yield (json.dumps(row, ensure_ascii=False) + "\n").encode()
+
+
+def _group_lines(title: str, groups: dict[str, "Errors"]) -> Iterator[str]:
+    """The names come last, where text that runs from right to left cannot move the figures."""
+    yield f"  {'WER':>7}{'Words':>10}{'Sub':>9}{'Del':>9}{'Ins':>9}  {title}"
+    for value, errors in groups.items():
+        rate = f"{errors.wer:.2f}" if errors.words else "-"
+        yield "  {:>7}{:10,}{:9,}{:9,}{:9,}  {}".format(rate, *errors, value or "(none)")
+
+
+def _reference_report(
+    score: "ReferenceScore", arguments: Namespace, signature: str, spell: Callable[[str], str]
+) -> tuple[dict[str, Any], list[str]]:
+    """One reference's figures, and the same as lines of text."""
+    aligned = score.alignments.items() if arguments.alignments else ()
+    shown = {key: spell(_aligned(alignment)) for key, alignment in aligned}
+    commonest = score.confusions.most_common(arguments.confusions) if arguments.confusions else []
+    confusions = [(spell(right), spell(found), count) for (right, found), count in commonest]
+    lines = [
+        *(f"{key} {text}" for key, text in shown.items()),
+        f"{score.name}: {score.utterances:,} utterances, {score.empty:,} of them empty and "
+        f"{score.missing:,} missing from the hypothesis; {score.extra:,} others not scored",
+        f"  {_errors(score.errors)} {signature}",
+        f"  {_interval(score.interval)}; CER {score.cer:.2f} {signature}",
+        *(_group_lines(arguments.by, score.by_group) if arguments.by else ()),
+        *(["  Commonest errors:"] if confusions else []),
+        *(f"  {count:7,}  {_marked(right, found)}" for right, found, count in confusions),
+    ]
+    names = ("name", "cer", "interval", "utterances", "empty", "missing", "extra")
+    figures = {title: getattr(score, title) for title in names} | {
+        "errors": score.errors._asdict(),
+        "wer": score.errors.wer,
+        "alignments": shown,
+        "confusions": confusions,
+        "groups": {value: _figures(errors) for value, errors in score.by_group.items()},
+    }
+    return figures, lines
 
 
 def _word_errors(arguments: Namespace) -> None:
     from asr_textprep.score import score_wer
 
-    *references, hypothesis = open_corpora([arguments.reference, *arguments.files], arguments)
+    check_at_least("--confusions", arguments.confusions, 0)
+    files = open_corpora([arguments.reference, *arguments.files], arguments)
+    references, hypothesis = (files[:-1], files[-1]) if arguments.files else (files, None)
     versus = open_corpora([arguments.versus], arguments)[0] if arguments.versus else None
-    score = score_wer(
-        references, hypothesis, versus=versus, **named(arguments, "normalize", "present")
-    )
-    signature, lines, rows = f"[normalize: {score.normalization}]", [], []
-    for own in score.references:
-        shown = {
-            key: hypothesis.spell(_aligned(pairs))
-            for key, pairs in own.alignments.items()
-            if arguments.alignments
-        }
-        lines += [f"{key} {text}" for key, text in shown.items()]
-        lines += [
-            f"{own.name}: {own.utterances:,} utterances, {own.empty:,} of them empty and "
-            f"{own.missing:,} missing from the hypothesis; {own.extra:,} others not scored",
-            f"  {_errors(own.errors)} {signature}",
-            f"  {_interval(own.interval)}; CER {own.cer:.2f} {signature}",
-        ]
-        rows.append(
-            vars(own) | {"errors": own.errors._asdict(), "wer": own.errors.wer, "alignments": shown}
+    if arguments.rows and (target := Path(arguments.rows)).exists():
+        for corpus in filter(None, [*files, versus]):
+            if corpus.is_file and target.samefile(corpus.path):
+                raise TextprepError(f"--rows would overwrite {corpus.name}. Name another file.")
+    options = named(arguments, "normalize", "hyp_column", "present", "in_order", "by")
+    score, spell = score_wer(references, hypothesis, versus=versus, **options), files[-1].spell
+    if score.normalization != arguments.normalize:
+        say(
+            "warning: the files look like Buckwalter, and are scored as they are. Add --buckwalter."
         )
+    if arguments.rows:
+        with output_file(arguments.rows) as stream:
+            for own in score.references:
+                stream.writelines(_utterance_rows(own, spell))
+    signature = f"[normalize: {score.normalization}]"
+    reports = [_reference_report(own, arguments, signature, spell) for own in score.references]
+    rows, lines = [row for row, _ in reports], [line for _, own in reports for line in own]
     if score.combined:
         mean = sum(own.errors.wer for own in score.references) / len(references)
         lines += [
@@ -135,7 +208,7 @@ def _word_errors(arguments: Namespace) -> None:
             f"WER less that of {arguments.versus}: {test.difference:+.2f}, "
             f"{_interval(test.interval)}, p = {test.p_value:.4f} {signature}"
         )
-    combined = score.combined and score.combined._asdict() | {"wer": score.combined.wer}
+    combined = score.combined and _figures(score.combined)
     figures = {"references": rows, "combined": combined, "comparison": test and asdict(test)}
     _show(arguments, {"normalize": score.normalization, **figures}, lines)
 
@@ -195,24 +268,41 @@ def _add_word_errors(measures: Commands) -> None:
         _word_errors,
         "word and character error rates, against one reference or several",
         "score wer reference.text hypothesis.text",
+        "score wer predictions.json --normalize leaderboard --by speaker --confusions 20",
         "score wer ref1.text ref2.text hypothesis.text --normalize mgb3 --buckwalter",
         "score wer reference.stm new.ctm --versus old.ctm",
     )
     parser.add_argument("reference", metavar="REFERENCE")
     parser.add_argument(
-        "files", metavar="FILE", nargs="+", help="more references, and last the hypothesis"
+        "files",
+        metavar="FILE",
+        nargs="*",
+        help="more references, and last the hypothesis, unless REFERENCE holds it too",
     )
     parser.add_argument(
         "--normalize",
-        choices=["none", "bare", "fold", "mgb2", "mgb3"],
+        choices=["none", "bare", "fold", "mgb2", "mgb3", "leaderboard"],
         default="bare",
-        help="bare (default) drops marks and punctuation; the last three also merge letters",
+        help="bare (default) drops marks, punctuation and case; the later ones also merge letters",
+    )
+    parser.add_argument(
+        "--hyp-column", metavar="NAME", help="the hypothesis's column (default: pred_text if any)"
+    )
+    parser.add_argument(
+        "--in-order", action="store_true", help="pair utterances by position, and not by id"
     )
     parser.add_argument("--versus", metavar="FILE", help="a second system, for a paired test")
     parser.add_argument(
         "--present", action="store_true", help="skip utterances that the hypothesis lacks"
     )
     parser.add_argument("--alignments", action="store_true", help="show each utterance's errors")
+    parser.add_argument(
+        "--confusions", metavar="N", type=int, default=0, help="show the N commonest errors"
+    )
+    parser.add_argument(
+        "--by", metavar="COLUMN", help="a WER for each value of a column, or of a file like utt2spk"
+    )
+    parser.add_argument("--rows", metavar="FILE", help="write a JSON line for each utterance")
 
 
 def _add_score(measures: Commands, *command: Any) -> ArgumentParser:
@@ -256,6 +346,12 @@ def add_commands(commands: Commands) -> None:
         _language_model,
         "the perplexity of a language model on a text, per word and per token",
         "score lm out/lm/d2.arpa.gz dev.d2.txt",
+        "score lm out/lm/d2.arpa.gz nbest.text --per-line",
     )
     parser.add_argument("model", metavar="MODEL", help="an ARPA file, or a binary .npz model")
     parser.add_argument("text", metavar="TEXT", help="in the model's own tokens")
+    parser.add_argument(
+        "--per-line",
+        action="store_true",
+        help="print each line's id, log10 probability, words, tokens and unknown tokens",
+    )

@@ -58,7 +58,7 @@ def _audible(letters: str, written: tuple[str, ...]) -> list[str]:
 
 
 def is_scored(convention: Convention, reference: Word) -> bool:
-    """The spoken convention skips a word that its annotator skipped, but not fi or ma."""
+    """False for a word that the spoken convention skips: one left bare that needs marks."""
     return (
         convention != "spoken"
         or any(reference.marks)
@@ -69,6 +69,7 @@ def is_scored(convention: Convention, reference: Word) -> bool:
 def wrong_letters(
     convention: Convention, reference: Word, marks: tuple[str, ...], before_alef: bool
 ) -> list[bool]:
+    """For each letter, whether `marks` is wrong. `before_alef` says how the next word starts."""
     letters = reference.letters
     if convention == "strict":
         return list(map(str.__ne__, reference.marks, marks))

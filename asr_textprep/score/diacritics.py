@@ -11,12 +11,13 @@ from typing import get_args
 
 from rapidfuzz.distance import Levenshtein
 
-from asr_textprep.corpus.checks import checked_chunks
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.formats.record import Record
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.errors import TextprepError
 from asr_textprep.score.conventions import Convention, is_scored, wrong_letters
+from asr_textprep.score.pairing import check_no_hidden_ids, pair_utterances
+from asr_textprep.score.transcripts import Transcript
 from asr_textprep.script.letters import (
     ALEF,
     ALEF_WASLA,
@@ -32,7 +33,7 @@ from asr_textprep.script.letters import (
     YEH_HAMZA,
 )
 from asr_textprep.script.spelling import SKELETON
-from asr_textprep.script.words import Word
+from asr_textprep.script.words import WORD, Word
 
 _WORD = f"(?:[{ARABIC_LETTERS}][{MARKS}]*)+"
 _TOKEN = re.compile(rf"({_WORD}(?:/{_WORD})*)|(\d+|[^\w\s{MARKS}])")
@@ -92,6 +93,7 @@ class DiacriticScore:
     respelled: int
     confusions: Counter[tuple[str, str, bool]]
     """In the spoken convention: the right marks, the wrong ones, and whether on a last letter."""
+    warnings: list[str] = field(default_factory=list)
 
 
 @lru_cache(100_000)
@@ -103,14 +105,18 @@ def _as_written(token: str) -> Word:
     )
 
 
-def _paired(*files: Corpus | PathLike) -> tuple[list[Record], list[Record]]:
-    """The records of both files. Where ids match, the second's are in the order of the first's."""
-    right, found = ([r for chunk in checked_chunks(Corpus.of(f)) for r in chunk] for f in files)
-    places = {record.id: place for place, record in enumerate(right) if record.id}
-    return right, sorted(found, key=lambda record: places.get(record.id, len(right)))
+def _passages(
+    reference: Transcript, hypothesis: Transcript
+) -> list[tuple[list[Record], list[Record]]]:
+    """The records to align: each utterance's if both files have ids, or else all at once."""
+    if reference.has_ids and hypothesis.has_ids:
+        pairs = pair_utterances(reference, hypothesis).pairs
+        return [([first.record], [second.record] if second else []) for _, first, second in pairs]
+    check_no_hidden_ids(reference, hypothesis)
+    return [(reference.records, hypothesis.records)]
 
 
-def _read(records: Sequence[Record]) -> tuple[list[list[Word]], list[str]]:
+def _words(records: Sequence[Record]) -> tuple[list[list[Word]], list[str]]:
     """Each word with the alternatives after its slashes, and the numbers and signs between."""
     words: list[list[Word]] = []
     others: list[str] = []
@@ -123,7 +129,8 @@ def _read(records: Sequence[Record]) -> tuple[list[list[Word]], list[str]]:
     return words, others
 
 
-def _partners(references: Sequence[Word], found: Sequence[Word]) -> Iterator[Word | None]:
+def _aligned_words(references: Sequence[Word], found: Sequence[Word]) -> Iterator[Word | None]:
+    """For each reference word, the hypothesis word with the same letters, if there is one."""
     keys = ([word.letters.translate(_ALIGNED) for word in side] for side in (references, found))
     for step in Levenshtein.opcodes(*keys, score_hint=64):
         is_equal, size = step.tag == "equal", step.src_end - step.src_start
@@ -131,18 +138,35 @@ def _partners(references: Sequence[Word], found: Sequence[Word]) -> Iterator[Wor
 
 
 def score_diacritics(reference: Corpus | PathLike, hypothesis: Corpus | PathLike) -> DiacriticScore:
-    """Compare two texts as streams of words, so that lines and punctuation need not match."""
-    (references, others), (found, _) = map(_read, _paired(reference, hypothesis))
-    firsts = [forms[0] for forms in references]
-    if not any(any(word.marks) for word in firsts):
-        raise TextprepError(
-            f"{Corpus.of(reference).name} has no vowel marks. Give the reference first."
+    """Compare the marks of two texts. Their lines and punctuation need not match.
+
+    If both have ids, each utterance is compared with that of its id.
+    """
+    right, found = Transcript(Corpus.of(reference)), Transcript(Corpus.of(hypothesis))
+    references: list[list[Word]] = []
+    others: list[str] = []
+    partners: list[Word | None] = []
+    for ours, theirs in _passages(right, found):
+        words, signs = _words(ours)
+        references += words
+        others += signs
+        partners += _aligned_words(
+            *([forms[0] for forms in side] for side in (words, _words(theirs)[0]))
         )
+    firsts = [forms[0] for forms in references]
+    if not any(WORD.search(unicodedata.normalize("NFKC", record.text)) for record in found.records):
+        raise TextprepError(f"{found.name} has no Arabic text. Check it, and --buckwalter.")
+    if not any(any(word.marks) for word in firsts):
+        raise TextprepError(f"{right.name} has no vowel marks. Give the reference first.")
     score = DiacriticScore({name: Rates() for name in get_args(Convention)}, 0, 0, Counter())
+    if right.has_ids != found.has_ids and None in partners:
+        score.warnings.append(
+            f"only {(right if right.has_ids else found).name} has ids, so the texts were compared "
+            "in the order that they have. If the other has ids too, use --format or --id-column."
+        )
     # Abandah et al. count numbers and punctuation as words, and digits as letters.
     score.rates["abandah"].words = len(others)
     score.rates["abandah"].letters = sum(len(other) for other in others if other.isdigit())
-    partners = _partners(firsts, [forms[0] for forms in found])
     for forms, partner, following in zip(references, partners, [*firsts[1:], None], strict=True):
         size, before_alef = len(forms[0].letters), bool(following and following.letters[0] == ALEF)
         score.unaligned += partner is None

@@ -1,17 +1,19 @@
 """Several recognisers' outputs as one, by voting on each word."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from operator import attrgetter
+from itertools import islice, starmap
 
+from asr_textprep.corpus.checks import check_no_alternatives
 from asr_textprep.corpus.files import STANDARD_STREAM, PathLike, output_file
 from asr_textprep.corpus.filters import as_corpora
 from asr_textprep.corpus.formats.ctm import seconds
-from asr_textprep.corpus.formats.record import Record
 from asr_textprep.corpus.notes import Notes
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.errors import TextprepError
 from asr_textprep.score.alignment import LONGEST
-from asr_textprep.score.utterances import by_id, check_same_units, timed_words
+from asr_textprep.score.pairing import pair_utterances
+from asr_textprep.score.timed import Recording, recording_key
+from asr_textprep.score.transcripts import Transcript, Utterance, check_same_units
 from asr_textprep.score.voting import Vote, combine
 
 DEFAULT_ALPHA, DEFAULT_NULL_CONFIDENCE = 0.7, 0.7
@@ -21,13 +23,31 @@ _SILENCE, _LONG_STRETCH = 1.0, 500
 _AT_ONCE = 1000
 
 
-def _votes(name: str, text: str) -> list[Vote]:
-    if len(words := text.split()) > LONGEST:
-        raise TextprepError(f"utterance {name} has over {LONGEST:,} words. Cut it into several.")
+def _votes(system: Transcript, utterance: Utterance) -> list[Vote]:
+    check_no_alternatives(system.corpus, utterance.record)
+    if len(words := utterance.record.text.split()) > LONGEST:
+        raise TextprepError(
+            f"{system.name}: utterance {utterance.id} has over {LONGEST:,} words. "
+            "Cut it into several."
+        )
     return list(map(Vote, words))
 
 
+def _timed_votes(system: Transcript) -> dict[Recording, list[Vote]]:
+    votes: dict[Recording, list[Vote]] = {}
+    for recording, parts in system.recordings.items():
+        own = votes[recording_key(recording)] = []
+        for word in parts:
+            if not isinstance(word.part, str):
+                raise TextprepError(
+                    f"{system.name}:{word.line}: alternatives cannot vote. Keep one of them."
+                )
+            own.append(Vote(word.part, word.confidence, word.start, word.end))
+    return votes
+
+
 def _stretches(systems: Sequence[Sequence[Vote]]) -> Iterator[list[list[Vote]]]:
+    """A recording cut at its silences, with each system's words in each stretch."""
     timeline = sorted(
         ((vote, i) for i, votes in enumerate(systems) for vote in votes),
         key=lambda pair: pair[0].start,
@@ -44,72 +64,62 @@ def _stretches(systems: Sequence[Sequence[Vote]]) -> Iterator[list[list[Vote]]]:
     yield stretch
 
 
-def _timed(
-    systems: Sequence[Sequence[Record]],
-    corpora: Sequence[Corpus],
-    notes: Notes,
-    alpha: float,
-    null: float,
+def _combined_ctm(
+    systems: Sequence[Transcript], notes: Notes, alpha: float, null: float
 ) -> Iterator[str]:
-    timed = list(map(timed_words, systems))
-    recordings = sorted({recording for own in timed for recording in own})
-    for corpus, own in zip(corpora, timed, strict=True):
-        confidences = {row.confidence for rows in own.values() for row in rows}
+    """The lines of the result. A recording is named as the first system that has it does."""
+    timed = list(map(_timed_votes, systems))
+    names = {recording_key(name): name for system in systems[::-1] for name in system.recordings}
+    recordings = sorted(names, key=names.__getitem__)
+    for system, own in zip(systems, timed, strict=True):
+        confidences = {vote.confidence for votes in own.values() for vote in votes}
         alpha = 1 if None in confidences else alpha
         if alpha < 1 and not all(0 <= (confidence or 0) <= 1 for confidence in confidences):
             raise TextprepError(
-                f"{corpus.name} has confidences outside 0 to 1. Scale them, or give --alpha 1."
+                f"{system.name} has confidences outside 0 to 1. Scale them, or give --alpha 1."
             )
-        if missing := [" ".join(recording) for recording in recordings if recording not in own]:
+        if missing := [" ".join(names[key]) for key in recordings if key not in own]:
             notes.warnings.append(
-                f"{corpus.name} has no words for {len(missing):,} recordings and channels, such as "
+                f"{system.name} has no words for {len(missing):,} recordings and channels, such as "
                 f"{missing[0]}. Check that the systems name them alike."
             )
     for recording in recordings:
-        votes_by_system = [
-            [Vote(row.word, row.confidence, row.start, row.end) for row in own.get(recording, ())]
-            for own in timed
-        ]
+        votes_by_system = [own.get(recording, []) for own in timed]
         earliest = 0.0
         for winners in combine(list(_stretches(votes_by_system)), alpha, null):
             for word, confidence, start, end in winners:
                 start = earliest = max(start, earliest)  # averaging must not reorder the rows
                 fields = [
-                    *recording,
+                    *names[recording],
                     seconds(start),
                     seconds(max(0, end - start)),
-                    corpora[0].spell(word),
+                    systems[0].corpus.spell(word),
                 ]
                 yield " ".join(fields) + (
                     f" {confidence:.3f}\n" if confidence is not None else "\n"
                 )
 
 
-def _untimed(
-    systems: Sequence[Sequence[Record]], corpora: Sequence[Corpus], notes: Notes
-) -> Iterator[str]:
-    texts = [by_id(corpus, records) for corpus, records in zip(corpora, systems, strict=True)]
-    frames: dict[str, Record] = {}
-    for corpus, records, own in zip(corpora, systems, texts, strict=True):
-        if corpus.format == "text" and len(own) != len(texts[0]):
-            raise TextprepError(
-                f"{corpus.name} and {corpora[0].name} differ in length. Plain files are paired "
-                "line by line: if they have ids, use --format kaldi."
-            )
-        for record in records:
-            frames.setdefault(str(record.line) if corpus.format == "text" else record.id, record)
-    frames.pop("", None)
-    for corpus, own in zip(corpora, texts, strict=True):
-        if missing := len(frames) - len(own):
+def _combined_text(systems: Sequence[Transcript], notes: Notes) -> Iterator[str]:
+    """The lines of the result, each written as the first system that has its utterance does."""
+    first = systems[0]
+    ballots = {own.id: [(first, own)] for own in first.utterances}
+    for system in systems[1:]:
+        pairs, extra = pair_utterances(first, system)
+        for name, own in [*((p.id, p.second) for p in pairs), *((own.id, own) for own in extra)]:
+            if own:
+                ballots.setdefault(name, []).append((system, own))
+    for system in systems:
+        if system.has_ids and (missing := len(ballots) - len(system.utterances)):
             notes.warnings.append(
-                f"{corpus.name} lacks {missing:,} utterances, and has no vote on them."
+                f"{system.name} lacks {missing:,} utterances, and has no vote on them."
             )
-    names = list(frames)
-    for batch in (names[i : i + _AT_ONCE] for i in range(0, len(names), _AT_ONCE)):
-        votes = [[_votes(name, own[name]) for own in texts if name in own] for name in batch]
-        for name, winners in zip(batch, combine(votes, 1, 0), strict=True):
-            words = " ".join(map(attrgetter("word"), winners))
-            yield frames[name].with_text(corpora[0].spell(words))
+    waiting = iter(ballots.values())
+    while batch := list(islice(waiting, _AT_ONCE)):
+        votes = [list(starmap(_votes, voters)) for voters in batch]
+        for ((_, utterance), *_), winners in zip(batch, combine(votes, 1, 0), strict=True):
+            words = " ".join([winner.word for winner in winners])
+            yield utterance.record.with_text(first.corpus.spell(words))
 
 
 def rover(
@@ -127,17 +137,19 @@ def rover(
     corpora, notes = as_corpora(systems), Notes()
     formats = {corpus.format for corpus in corpora}
     if len(corpora) < 2 or len(formats) > 1 or not formats <= {"ctm", "kaldi", "trn", "text"}:
-        raise TextprepError("give two or more files of one format: ctm, kaldi, trn or text.")
+        found = ", ".join(f"{corpus.name} is {corpus.format}" for corpus in corpora)
+        raise TextprepError(
+            f"give two or more files of one format: ctm, kaldi, trn or text. Here {found}. "
+            "Check --format."
+        )
     if not (0 <= alpha <= 1 and 0 <= null_confidence <= 1):
         raise TextprepError("give --alpha and --null-confidence from 0 to 1.")
-    records = [list(corpus) for corpus in corpora]
-    check_same_units(
-        (c.name, [r.text for r in own]) for c, own in zip(corpora, records, strict=True)
-    )
+    transcripts = list(map(Transcript, corpora))
+    check_same_units(transcripts)
     lines = (
-        _timed(records, corpora, notes, alpha, null_confidence)
+        _combined_ctm(transcripts, notes, alpha, null_confidence)
         if formats == {"ctm"}
-        else _untimed(records, corpora, notes)
+        else _combined_text(transcripts, notes)
     )
     with output_file(output) as stream:
         stream.writelines(line.encode() for line in lines)

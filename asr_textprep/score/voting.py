@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from asr_textprep.score.alignment import NO_WORD, Task, align
+from asr_textprep.score.alignment import NO_WORD, Task, align, paired
 
 
 class Vote(NamedTuple):
@@ -18,13 +18,16 @@ Slot = list[Vote | None]
 
 
 def _task(slots: list[Slot], words: Sequence[Vote]) -> Task:
-    """A word matches a slot where any earlier system has it."""
+    """The alignment of `words` to `slots`. A word matches where any earlier system has it."""
     earlier = [[vote.word if vote else NO_WORD for vote in own] for own in zip(*slots, strict=True)]
     return Task(earlier or [[]], [vote.word for vote in words])
 
 
 def _winner(slot: Slot, alpha: float, null_confidence: float) -> Vote | None:
-    """A word scores by its share of the votes and its mean confidence. The earlier wins a tie."""
+    """The word with the best share of votes and mean confidence, or None if no word wins.
+
+    A tie goes to the earliest system, also where its vote is for no word.
+    """
     if slot.count(slot[0]) == len(slot):
         return slot[0]
     ballots: dict[str, list[Vote]] = {}
@@ -37,11 +40,9 @@ def _winner(slot: Slot, alpha: float, null_confidence: float) -> Vote | None:
         confidence = None if None in confidences else sum(confidences) / len(votes)
         return Vote(votes[0].word, confidence, sum(starts) / len(votes), sum(ends) / len(votes))
 
-    def score(votes: list[Vote]) -> tuple[float, bool]:
+    def score(votes: list[Vote]) -> float:
         share = len(votes) / len(slot)
-        return round(alpha * share + (1 - alpha) * (mean(votes).confidence or 0), 9), bool(
-            votes[0].word
-        )
+        return round(alpha * share + (1 - alpha) * (mean(votes).confidence or 0), 9)
 
     best = mean(max(ballots.values(), key=score))
     return best if best.word else None
@@ -54,12 +55,8 @@ def combine(
     slots: list[list[Slot]] = [[[vote] for vote in systems[0]] for systems in utterances]
     for n in range(1, max(map(len, utterances), default=0)):
         live = [u for u, systems in enumerate(utterances) if n < len(systems)]
-        for u, pairs in zip(
-            live, align([_task(slots[u], utterances[u][n]) for u in live]), strict=True
-        ):
-            own, words = slots[u], utterances[u][n]
-            slots[u] = [
-                [*(own[i] if i >= 0 else [None] * n), words[j] if j >= 0 else None]
-                for i, j in pairs
-            ]
+        tasks = [_task(slots[u], utterances[u][n]) for u in live]
+        for u, edits in zip(live, align(tasks), strict=True):
+            pairs = paired(edits, slots[u], utterances[u][n], None)
+            slots[u] = [[*(slot or [None] * n), vote] for slot, vote in pairs]
     return [[w for slot in own if (w := _winner(slot, alpha, null_confidence))] for own in slots]

@@ -1,45 +1,32 @@
-"""Word error rates, with intervals and a paired test."""
+"""Word and character error rates of a system's output."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import cast, get_args
 
-import numpy as np
-from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from asr_textprep.corpus.checks import is_buckwalter
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import as_corpora
 from asr_textprep.corpus.records import Corpus
-from asr_textprep.errors import TextprepError
-from asr_textprep.score.alignment import LONGEST, NO_WORD, Task, align
-from asr_textprep.score.utterances import (
-    Normalization,
-    Utterances,
-    by_id,
-    by_segment,
-    check_same_units,
-    word_normalizer,
+from asr_textprep.corpus.tags import Tags
+from asr_textprep.errors import TextprepError, check_choice
+from asr_textprep.score.alignment import LONGEST, Alignment, Task, align
+from asr_textprep.score.bootstrap import Comparison, paired_test, wer_interval
+from asr_textprep.score.columns import (
+    HYPOTHESIS_COLUMNS,
+    as_hypothesis,
+    groups_of,
+    no_such_group,
 )
-from asr_textprep.script.letters import FOLDINGS
-
-_RESAMPLES = 2000
-
-# Pairs of a reference word and a hypothesis word. One of them can be empty.
-Alignment = list[tuple[str, str]]
-
-
-class Errors(NamedTuple):
-    words: int
-    substitutions: int
-    deletions: int
-    insertions: int
-
-    @property
-    def wer(self) -> float:
-        """In percent."""
-        return 100 * sum(self[1:]) / self.words
+from asr_textprep.score.counts import Errors, count_errors, multi_reference_errors, summed
+from asr_textprep.score.lattice import align_lattices
+from asr_textprep.score.markup import Part
+from asr_textprep.score.pairing import Pair, pair_utterances
+from asr_textprep.score.presets import Normalization, Preset, preset
+from asr_textprep.score.transcripts import Transcript, Utterance, check_same_units
 
 
 @dataclass(frozen=True)
@@ -58,16 +45,15 @@ class ReferenceScore:
     extra: int
     """Utterances that the reference lacks. They are not scored."""
     alignments: dict[str, Alignment]
+    by_utterance: dict[str, Errors]
+    by_group: dict[str, Errors]
+    """For each value of the column `by`."""
 
-
-@dataclass(frozen=True)
-class Comparison:
-    """The hypothesis's WER less another system's, over all references."""
-
-    difference: float
-    interval: tuple[float, float]
-    p_value: float
-    """Two-sided, from resampling the utterances of both systems together."""
+    @property
+    def confusions(self) -> Counter[tuple[str, str]]:
+        """How often each reference word became each other word. One of the two can be empty."""
+        pairs = (pair for alignment in self.alignments.values() for pair in alignment.pairs)
+        return Counter(pair for pair in pairs if pair[0] != pair[1])
 
 
 @dataclass(frozen=True)
@@ -75,183 +61,173 @@ class WerScore:
     normalization: Normalization
     references: list[ReferenceScore]
     combined: Errors | None
-    """With several references: a word is right if any of them has it, as in MGB-3."""
+    """With several references: MGB-3's multi-reference WER, on the utterances that all have."""
     comparison: Comparison | None
 
 
-def _alignments(reference: Utterances, found: Utterances) -> dict[str, Alignment]:
-    tasks = {key: Task([words], found.get(key, [])) for key, words in reference.items()}
-    for key, task in tasks.items():
-        if task.size > LONGEST + 1:
+@dataclass(frozen=True)
+class _Scorer:
+    preset: Preset
+    present: bool
+    in_order: bool
+
+    def _words(self, transcript: Transcript, utterance: Utterance | None) -> list[Part]:
+        if utterance is None:
+            return []
+        words = self.preset.normalized(transcript.parts(utterance, self.preset.alternatives))
+        if len(words) > LONGEST:
             raise TextprepError(
-                f"utterance {key} has over {LONGEST:,} words. Cut it into segments, as STM does."
+                f"{transcript.name}: utterance {utterance.id} has over {LONGEST:,} words. "
+                "Cut it into segments, as STM does."
             )
-    return {
-        key: [(right[i] if i >= 0 else NO_WORD, own[j] if j >= 0 else NO_WORD) for i, j in pairs]
-        for (key, ((right,), own)), pairs in zip(
-            tasks.items(), align([*tasks.values()]), strict=True
-        )
-    }
+        return words
 
+    def _aligned(
+        self, reference: Transcript, hypothesis: Transcript, pairs: Sequence[Pair]
+    ) -> dict[str, Alignment]:
+        words = {
+            name: (self._words(reference, first), self._words(hypothesis, second))
+            for name, first, second in pairs
+        }
+        plain = {
+            name: Task([cast(list[str], first)], cast(list[str], second))
+            for name, (first, second) in words.items()
+            if {*map(type, first), *map(type, second)} <= {str}
+        }
+        edits = dict(zip(plain, align([*plain.values()], self.preset.costs), strict=True))
+        return {
+            name: Alignment(plain[name].references[0], plain[name].hypothesis, edits[name])
+            if name in plain
+            else align_lattices(*sides)
+            for name, sides in words.items()
+        }
 
-def _count(alignment: Alignment) -> Errors:
-    wrong = [pair for pair in alignment if pair[0] != pair[1]]
-    insertions, deletions = (sum(not pair[side] for pair in wrong) for side in (0, 1))
-    substitutions = len(wrong) - deletions - insertions
-    return Errors(len(alignment) - insertions, substitutions, deletions, insertions)
-
-
-def _combined(alignments: Sequence[Alignment]) -> Errors:
-    """Each hypothesis word gets its best verdict. A deletion counts if all references have it."""
-    verdicts, gaps = [], []
-    for alignment in alignments:
-        verdicts.append(
-            [0 if right == found else 1 if right else 2 for right, found in alignment if found]
-        )
-        places = np.cumsum([bool(found) for _, found in alignment], dtype=int)
-        deleted = [place for place, (_, found) in zip(places, alignment, strict=True) if not found]
-        gaps.append(np.bincount(np.array(deleted, int), minlength=len(verdicts[-1]) + 1))
-    right, substitutions, insertions = np.bincount(
-        np.array(verdicts, int).min(0), minlength=3
-    ).tolist()
-    deletions = int(np.min(gaps, 0).sum())
-    return Errors(right + substitutions + deletions, substitutions, deletions, insertions)
-
-
-def _total(errors: Iterable[Errors]) -> Errors:
-    return Errors(*map(sum, zip(*errors, strict=True)))
-
-
-def _resampled(words: Sequence[int], errors: Sequence[int]) -> NDArray[np.float64]:
-    # Utterances with the same counts are one kind, and drawing kinds is far quicker.
-    kinds, sizes = np.unique(np.array([words, errors]).T, axis=0, return_counts=True)
-    sums = np.random.default_rng(0).multinomial(len(words), sizes / len(words), _RESAMPLES) @ kinds
-    return np.asarray(100 * sums[:, 1] / np.maximum(sums[:, 0], 1))
-
-
-def _interval(rates: NDArray[np.float64]) -> tuple[float, float]:
-    low, high = np.percentile(rates, [2.5, 97.5]).tolist()
-    return low, high
-
-
-def _against(name: str, reference: Utterances, found: Utterances) -> ReferenceScore:
-    alignments = _alignments(reference, found)
-    counts = list(map(_count, alignments.values()))
-    texts = [(" ".join(words), " ".join(found.get(key, []))) for key, words in reference.items()]
-    return ReferenceScore(
-        name,
-        _total(counts),
-        100
-        * sum(Levenshtein.distance(*pair) for pair in texts)
-        / sum(len(pair[0]) for pair in texts),
-        _interval(
-            _resampled([count.words for count in counts], [sum(count[1:]) for count in counts])
-        ),
-        len(reference),
-        sum(not words for words in reference.values()),
-        len(reference.keys() - found.keys()),
-        len(found.keys() - reference.keys()),
-        alignments,
-    )
-
-
-def _compare(first: Sequence[ReferenceScore], second: Sequence[ReferenceScore]) -> Comparison:
-    rows: dict[str, list[int]] = {}
-    for ours, theirs in zip(first, second, strict=True):
-        for key, alignment in ours.alignments.items():
-            own, other, row = (
-                _count(alignment),
-                _count(theirs.alignments[key]),
-                rows.setdefault(key, [0, 0]),
-            )
-            row[:] = row[0] + own.words, row[1] + sum(own[1:]) - sum(other[1:])
-    words, differences = zip(*rows.values(), strict=True)
-    difference, rates = 100 * sum(differences) / sum(words), _resampled(words, differences)
-    as_far = int((np.abs(rates - difference) >= abs(difference)).sum())
-    return Comparison(difference, _interval(rates), (as_far + 1) / (_RESAMPLES + 1))
-
-
-def _score(
-    references: Sequence[Corpus], hypothesis: Corpus, normalize: Normalization, present: bool
-) -> list[ReferenceScore]:
-    words_of, scores = word_normalizer(normalize, hypothesis.tags), []
-    records = list(hypothesis)
-    for reference in references:
-        segments = list(reference.records())
-        right = by_id(reference, (record for record in segments if not record.is_markup))
-        is_timed = (reference.format, hypothesis.format) == ("stm", "ctm")
-        found = by_segment(records, segments) if is_timed else by_id(hypothesis, records)
-        check_same_units([(reference.name, right.values()), (hypothesis.name, found.values())])
-        if normalize in FOLDINGS and is_buckwalter(segments):
-            raise TextprepError(
-                f"{reference.name} looks like Buckwalter, whose letters --normalize {normalize} "
-                "would not merge. Add --buckwalter."
-            )
-        _check_ids(reference, right, hypothesis, found)
-        words = {key: words_of(text) for key, text in right.items() if key in found or not present}
-        if not any(words.values()):
+    def score(
+        self, reference: Transcript, hypothesis: Transcript, by: str | None = None
+    ) -> ReferenceScore:
+        check_same_units([reference, hypothesis])
+        in_order = self.in_order or _is_one_file(reference.corpus, hypothesis.corpus)
+        every, extra = pair_utterances(reference, hypothesis, in_order=in_order)
+        pairs = [pair for pair in every if pair.second or not self.present]
+        groups = _groups(reference, hypothesis, pairs, by) if by else {}
+        alignments = self._aligned(reference, hypothesis, pairs)
+        counts = {name: count_errors(alignment) for name, alignment in alignments.items()}
+        words = [errors.words for errors in counts.values()]
+        if not any(words):
             raise TextprepError(
                 f"{reference.name} has no words to score against {hypothesis.name}. Check both."
             )
-        scores.append(
-            _against(reference.name, words, {key: words_of(text) for key, text in found.items()})
+        return ReferenceScore(
+            reference.name,
+            summed(counts.values()),
+            _character_error_rate(alignments.values()),
+            wer_interval(words, [errors.total for errors in counts.values()]),
+            utterances=len(pairs),
+            empty=words.count(0),
+            missing=sum(pair.second is None for pair in pairs),
+            extra=len(extra),
+            alignments=alignments,
+            by_utterance=counts,
+            by_group={value: summed(map(counts.__getitem__, ids)) for value, ids in groups.items()},
         )
-    return scores
 
 
-def _check_ids(
-    reference: Corpus, right: dict[str, str], hypothesis: Corpus, found: dict[str, str]
-) -> None:
-    lasts = [
-        max((int(key) for key, text in side.items() if text.strip()), default=0)
-        if file.format == "text"
-        else None
-        for file, side in ((reference, right), (hypothesis, found))
-    ]
-    if (
-        lasts[0] is not None
-        and lasts[1] is not None
-        and (lasts[0] > len(found) or lasts[1] > len(right))
-    ):
-        raise TextprepError(
-            f"{reference.name} has {len(right):,} lines and {hypothesis.name} {len(found):,}. "
-            "Plain files are paired line by line: if they have ids, use --format kaldi."
-        )
-    if right and found and (right.keys().isdisjoint(found) or lasts.count(None) == 1):
-        raise TextprepError(
-            f"{reference.name} ({reference.format}) and {hypothesis.name} ({hypothesis.format}) "
-            "share no utterance id. Check the files, and --format."
-        )
+def _is_one_file(first: Corpus, second: Corpus) -> bool:
+    return first.is_file and second.is_file and first.path.samefile(second.path)
+
+
+def _groups(
+    reference: Transcript, hypothesis: Transcript, pairs: Sequence[Pair], by: str
+) -> dict[str, list[str]]:
+    """The ids under each value of a column of the reference, or else of the hypothesis."""
+    for transcript in (reference, hypothesis):
+        if (values := groups_of(transcript, by)) is not None:
+            value_of = dict(zip(map(id, transcript.utterances), values, strict=True))
+            groups: dict[str, list[str]] = {}
+            for name, first, second in pairs:
+                utterance = first if transcript is reference else second
+                groups.setdefault(value_of.get(id(utterance), ""), []).append(name)
+            return dict(sorted(groups.items()))
+    raise no_such_group(reference, by)
+
+
+def _character_error_rate(alignments: Iterable[Alignment]) -> float:
+    texts = [(" ".join(own.reference), " ".join(own.hypothesis)) for own in alignments]
+    edits = sum(Levenshtein.distance(*pair, score_hint=len(pair[0]) // 16) for pair in texts)
+    return 100 * edits / max(1, sum(len(reference) for reference, _ in texts))
+
+
+def _combined(scores: Sequence[ReferenceScore]) -> Errors | None:
+    shared = [name for name in scores[0].alignments if all(name in s.alignments for s in scores)]
+    errors = multi_reference_errors([[s.alignments[name] for s in scores] for name in shared])
+    return errors if errors.words else None
+
+
+def _compared(first: Sequence[ReferenceScore], second: Sequence[ReferenceScore]) -> Comparison:
+    words, differences = Counter[str](), Counter[str]()
+    for ours, theirs in zip(first, second, strict=True):
+        for name, errors in ours.by_utterance.items():
+            words[name] += errors.words
+            if name in theirs.by_utterance:
+                differences[name] += errors.total - theirs.by_utterance[name].total
+    return paired_test([*words.values()], [differences[name] for name in words])
+
+
+def _in_effect(normalize: Normalization, files: Sequence[Transcript]) -> Normalization:
+    """Buckwalter's capitals and signs are letters, so if it is not read as such, all must stay."""
+    if normalize == "none" or not all(is_buckwalter(own.records) for own in files):
+        return normalize
+    if normalize == "bare":
+        return "none"
+    raise TextprepError(
+        f"{files[0].name} looks like Buckwalter, whose letters --normalize {normalize} "
+        "would not merge. Add --buckwalter."
+    )
 
 
 def score_wer(
     references: Iterable[Corpus | PathLike],
-    hypothesis: Corpus | PathLike,
+    hypothesis: Corpus | PathLike | None = None,
     *,
     normalize: Normalization = "bare",
+    hyp_column: str | None = None,
     versus: Corpus | PathLike | None = None,
     present: bool = False,
+    in_order: bool = False,
+    by: str | None = None,
 ) -> WerScore:
     """Score a hypothesis against each reference, aligned as sclite does it.
 
-    `versus` is a second system to compare with. With `present`, an utterance that a hypothesis
-    lacks is left out, and not counted as deleted.
+    In a manifest or table the hypothesis is `hyp_column`, or else ``pred_text`` if it is there.
+    Without `hypothesis`, that column of the first reference is scored. `versus` is a second system
+    to compare with. With `present`, an utterance that a hypothesis lacks is left out, and not
+    counted as deleted. `in_order` pairs utterances by position, whatever their ids. `by` names a
+    column, or a file such as ``utt2spk``, to break the errors down by.
     """
-    corpora = as_corpora(references)
+    check_choice("normalisation", normalize, get_args(Normalization))
     if present and versus is not None:
         raise TextprepError(
             "--present would score the two systems on different utterances. Leave it out."
         )
-    scores = _score(corpora, Corpus.of(hypothesis), normalize, present)
-    shared = [key for key in scores[0].alignments if all(key in s.alignments for s in scores)]
-    combined = [
-        _combined([score.alignments[key] for score in scores]) for key in shared if len(scores) > 1
-    ]
-    other = None if versus is None else _score(corpora, Corpus.of(versus), normalize, present)
-    has_words = any(errors.words for errors in combined)
-    return WerScore(
-        normalize,
-        scores,
-        _total(combined) if has_words else None,
-        _compare(scores, other) if other else None,
+    corpora = as_corpora(references)
+    first = corpora[0]
+    system = as_hypothesis(
+        first if hypothesis is None else Corpus.of(hypothesis), first, hyp_column
     )
+    if hypothesis is None and system is first:
+        raise TextprepError(
+            f"{first.name} has no {HYPOTHESIS_COLUMNS[0]} to score. Give the hypothesis as a "
+            "second file, or name its column with --hyp-column."
+        )
+    needs_ids = not (in_order or _is_one_file(first, system))
+    *right, found = (Transcript(own, needs_ids=needs_ids) for own in (*corpora, system))
+    normalize = _in_effect(normalize, [*right, found])
+    rules = preset(normalize, Tags(system.tags), buckwalter=bool(system.buckwalter))
+    scorer = _Scorer(rules, present, in_order)
+    scores = [scorer.score(reference, found, by) for reference in right]
+    comparison = None
+    if versus is not None:
+        rival = as_hypothesis(Corpus.of(versus), first, hyp_column)
+        other = Transcript(rival, needs_ids=not in_order)
+        comparison = _compared(scores, [scorer.score(reference, other) for reference in right])
+    return WerScore(normalize, scores, _combined(scores) if len(scores) > 1 else None, comparison)

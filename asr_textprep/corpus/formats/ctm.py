@@ -10,6 +10,8 @@ from asr_textprep.corpus.formats.record import Lines, Record, Source, markup
 from asr_textprep.script.markers import joins_next
 
 _ROW = re.compile(rf"(\s*(\S+)\s+(\S+)\s+(-?(?:{TIME}))\s+({TIME})\s+)(\S+)((?:\s+(\S+))?.*)")
+# NIST's rows that open, part and close alternatives, and its word for an empty one.
+_SIGN_ROW = re.compile(r"\s*(\S+)\s+(\S+)\s+\S+\s+\S+\s+(<ALT(?:_BEGIN|_END)?>|@)(?!\S)", re.I)
 _NUMBER = re.compile(rf"-?(?:{TIME})(?:[eE][-+]?[0-9]+)?")
 # An utterance ends after about this many words, so that memory stays flat.
 _RUN = 2000
@@ -25,8 +27,23 @@ class Row(NamedTuple):
     word: str
     tail: str
     start: float
-    end: float
+    duration: float
     confidence: float | None
+
+    @property
+    def end(self) -> float:
+        return self.start + self.duration
+
+
+@dataclass(slots=True)
+class AlternativesRow(Record):
+    """Markup whose `sign` is ``<ALT_BEGIN>``, ``<ALT>``, ``<ALT_END>`` or ``@``."""
+
+    recording: tuple[str, str] = ("", "")
+    sign: str = ""
+    start: float = -1
+    """-1 where the row has an asterisk for it."""
+    duration: float = 0
 
 
 def seconds(time: float) -> str:
@@ -39,8 +56,8 @@ class TimedWords(Record):
     recording: tuple[str, str] = ("", "")
     rows: list[Row] = field(default_factory=list)
 
-    def _shared(self, words: Sequence[str], rows: Sequence[Row]) -> Iterator[str]:
-        """Words share their rows' span by their lengths, and take the lowest confidence."""
+    def _rows_for(self, words: Sequence[str], rows: Sequence[Row]) -> Iterator[str]:
+        """Lines for `words`, which share the span of `rows` by length, at its lowest confidence."""
         yield from (row.comments for row in rows)
         if len(words) == len(rows) == 1:
             yield rows[0].head + words[0] + rows[0].tail + "\n"
@@ -73,17 +90,17 @@ class TimedWords(Record):
         done = 0
         for words, rows in groups:
             lines += (row.comments for row in self.rows[done : rows.start])
-            lines += self._shared(words, self.rows[rows.start : rows.stop])
+            lines += self._rows_for(words, self.rows[rows.start : rows.stop])
             done = rows.stop
         return "".join([*lines, *(row.comments for row in self.rows[done:])])
 
 
-def _finished(run: TimedWords) -> TimedWords:
+def _with_text(run: TimedWords) -> TimedWords:
     run.text = " ".join([row.word for row in run.rows])
     return run
 
 
-def _ends(run: TimedWords, following: Row) -> bool:
+def _ends_before(run: TimedWords, following: Row) -> bool:
     last = run.rows[-1]
     return following.start - last.end >= _PAUSE or (
         len(run.rows) >= _RUN and not joins_next(last.word)
@@ -98,6 +115,15 @@ def read_ctm(lines: Lines, source: Source) -> Iterator[Record]:
         if not line.strip() or line.startswith(COMMENT):
             comments += line + "\n"
             continue
+        if ("<" in line or "@" in line) and (sign := _SIGN_ROW.match(line)):
+            yield from map(_with_text, runs.values())
+            signed = AlternativesRow(number, "", head=comments + line, is_markup=True)
+            signed.recording, signed.sign = (sign[1], sign[2]), sign[3].upper()
+            if timed := _ROW.fullmatch(line):
+                signed.start, signed.duration = float(timed[4]), float(timed[5])
+            yield signed
+            runs, comments = {}, ""
+            continue
         match = _ROW.fullmatch(line)
         if not match:
             raise source.refusal(
@@ -105,11 +131,9 @@ def read_ctm(lines: Lines, source: Source) -> Iterator[Record]:
             )
         head, file, channel, start, duration, word, tail, confidence = match.groups()
         certainty = float(confidence) if confidence and _NUMBER.fullmatch(confidence) else None
-        row = Row(
-            comments, head, word, tail, float(start), float(start) + float(duration), certainty
-        )
-        if file != recording or (channel in runs and _ends(runs[channel], row)):
-            yield from map(_finished, runs.values())
+        row = Row(comments, head, word, tail, float(start), float(duration), certainty)
+        if file != recording or (channel in runs and _ends_before(runs[channel], row)):
+            yield from map(_with_text, runs.values())
             runs = {}
         if channel not in runs:
             runs[channel] = TimedWords(
@@ -117,6 +141,6 @@ def read_ctm(lines: Lines, source: Source) -> Iterator[Record]:
             )
         runs[channel].rows.append(row)
         comments, recording = "", file
-    yield from map(_finished, runs.values())
+    yield from map(_with_text, runs.values())
     if comments:
         yield markup(number, comments[:-1])

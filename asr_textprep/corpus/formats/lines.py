@@ -11,9 +11,9 @@ COMMENT = ";;"
 TIME = r"[0-9]+\.?[0-9]*|\.[0-9]+"
 _KALDI_ID = re.compile(r"\s*(\S*)(\s?)")
 _TRN_ID = re.compile(r"\s?\(([^()]+)\)\s*$")
-_STM_HEAD = re.compile(rf"\s*(\S+)\s+(\S+)\s+\S+\s+({TIME})\s+({TIME})(?:\s+|$)")
+_STM_HEAD = re.compile(rf"\s*(\S+)\s+(\S+)\s+(\S+)\s+({TIME})\s+({TIME})(?:\s+|$)")
 _STM_LABELS = re.compile(r"(<[^\s<>]*>)(?:\s+|$)")
-_NOT_SCORED = "IGNORE_TIME_SEGMENT_IN_SCORING"
+_NOT_SCORED = re.compile("IGNORE_TIME_SEGMENT_IN_SCORING|IGNORETIMESEGMENTINSCORING", re.I)
 
 
 @dataclass(slots=True)
@@ -23,6 +23,7 @@ class Segment(Record):
     recording: tuple[str, str] = ("", "")
     start: float = 0
     end: float = 0
+    speaker: str = ""
 
 
 def read_text(lines: Lines, source: Source) -> Iterator[Record]:
@@ -67,9 +68,11 @@ def read_stm(lines: Lines, source: Source) -> Iterator[Record]:
             )
         labels = _STM_LABELS.match(line, head.end())
         at = labels.end() if labels and labels[1] not in source.tags else head.end()
-        file, channel, start, end = head.groups()
-        segment = Segment(number, line[at:], "-".join(head.groups()), line[:at])
+        file, channel, speaker, start, end = head.groups()
+        segment = Segment(
+            number, line[at:], f"{file}-{channel}-{start}-{end}", line[:at], speaker=speaker
+        )
         segment.recording, segment.start, segment.end = (file, channel), float(start), float(end)
-        if segment.text.strip().upper() == _NOT_SCORED:
+        if _NOT_SCORED.search(segment.text):
             segment.head, segment.text, segment.is_markup = line, "", True
         yield segment
