@@ -8,6 +8,10 @@ class TextprepError(Exception):
     """Bad input, a damaged model or an unusable output path. The message names the remedy."""
 
 
+class NotTextError(TextprepError, TypeError):
+    """A line that is no string, such as the NaN of an empty cell in pandas."""
+
+
 def require_extra(extra: str, *modules: str) -> None:
     """Refuse, naming the extra to install, unless all of `modules` can be imported."""
     for module in modules:

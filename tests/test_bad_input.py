@@ -2,14 +2,18 @@
 
 import json
 import shutil
+import subprocess
+import sys
 
 import pytest
-from conftest import EXAMPLE, ROOT, snapshot
+from conftest import EXAMPLE, PROGRAM, ROOT, lines_of, snapshot
 
 from asr_textprep import TextprepError
 from asr_textprep.backmap import Backmapper
+from asr_textprep.cli import main
 from asr_textprep.decompose import Decomposer
 from asr_textprep.diacritize import Diacritizer
+from asr_textprep.normalize import Normalizer
 from asr_textprep.prepare import prepare
 
 
@@ -136,3 +140,65 @@ def test_every_kind_of_damage_to_a_model_is_named(tmp_path, layered, stage, kind
 
 def test_missing_model(refuses):
     refuses(["diacritize", "--model", "nowhere"], "nowhere", "no such folder", stdin="قال")
+
+
+@pytest.mark.parametrize("name", ["x.zst", "x.ZSTD", "x.zip", "x.tar.gz", "x.lz4"])
+def test_an_output_is_never_plain_text_under_an_archive_s_name(write, tmp_path, name):
+    with pytest.raises(TextprepError, match=r"not written.*\.gz"):
+        Normalizer().files([write("a.txt", "نعم")], tmp_path / name)
+
+
+def test_an_output_never_replaces_the_word_list_or_a_read_only_file(refuses, write):
+    write("a.txt", "قال\n")
+    write("words.txt", "قَالَ\n")
+    write("kept.txt", "mine").chmod(0o444)
+    refuses(["diacritize", "a.txt", "--words", "words.txt", "-o", "./words.txt"], "would replace")
+    refuses(["normalize", "a.txt", "-o", "kept.txt"], "read-only")
+    refuses(["train", "lm", "a.txt", "-o", "kept.txt"], "read-only")
+
+
+@pytest.mark.parametrize("from_stdin", [False, True])
+def test_adding_to_the_input_is_refused(write, from_stdin):
+    path = write("a.txt", "نعم\n")
+    with path.open("rb") as source, path.open("ab") as end:
+        command = [*PROGRAM, "normalize", "-" if from_stdin else path]
+        run = subprocess.run(command, stdin=source, stdout=end, stderr=subprocess.PIPE)
+    assert run.returncode == 1 and b"both read and written" in run.stderr
+    assert lines_of(path) == ["نعم"]
+
+
+def test_a_link_that_leads_to_itself_is_named(write, tmp_path):
+    (loop := tmp_path / "loop").symlink_to("loop")
+    for run in (
+        lambda: Normalizer().files([loop]),
+        lambda: Normalizer().files([EXAMPLE], loop),
+        lambda: Normalizer().files([EXAMPLE], loop / "inner"),
+        lambda: prepare(EXAMPLE, loop),
+    ):
+        with pytest.raises(TextprepError, match="leads back to itself"):
+            run()
+
+
+@pytest.mark.parametrize("error", [MemoryError(), RuntimeError("Exception: std::bad_alloc")])
+def test_running_out_of_memory_is_one_line(monkeypatch, capsys, error):
+    def fail(*_, **__):
+        raise error
+
+    monkeypatch.setattr(Normalizer, "files", fail)
+    monkeypatch.setattr(sys, "argv", ["asr-textprep", "normalize", str(EXAMPLE)])
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    monkeypatch.setattr("gc.set_threshold", lambda *_: None)
+    with pytest.raises(SystemExit, match="1"):
+        main()
+    assert capsys.readouterr().err.startswith("error: out of memory")
+
+
+def test_a_rerun_minds_no_file_manager_s_files_and_needs_no_is_mount(
+    write, prepared, tmp_path, monkeypatch
+):
+    monkeypatch.delattr("pathlib.Path.is_mount")  # as on Windows, with Python 3.11
+    shutil.copytree(prepared, tmp_path / "out")
+    for name in (".DS_Store", "dict/.DS_Store", "lm/Thumbs.db", "._report.html"):
+        write(f"out/{name}", "x")
+    prepare(write("a.txt", "ﷺ\n"), tmp_path / "out")
+    assert lines_of(tmp_path / "out" / "text.normalized") == ["صلى الله عليه وسلم"]

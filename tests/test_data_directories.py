@@ -51,6 +51,7 @@ def test_an_untidy_directory_gives_valid_ones(folder, tmp_path):
         ({"utt2spk": "a-1 a\n"}, "utt2spk lacks 2 .* b-2"),
         ({"wav.scp": "r1 a.wav\n"}, "wav.scp lacks 1 .* r2"),
         ({"segments": "a-1 r1 0\n"}, "segments:1: expected .* later end"),
+        ({"segments": "a-1 r1 0 -1\n"}, "segments:1: .* the recording's length"),
         ({"segments": "a-1 r1 2 1.5\n"}, "segments:1: expected .* later end"),
         ({"utt2spk": "a-1 a\na-1 b\n"}, "utt2spk:2: .* repeated"),
     ],

@@ -135,7 +135,7 @@ def test_htk_escapes_a_first_quote_and_sums_to_one(write, tmp_path):
 def test_sphinx_numbers_variants_and_keeps_fillers_apart(write, tmp_path):
     files, _ = exported("sphinx", write, tmp_path)
     assert files["lexicon.dic"][1:3] == ["كتب k a t a b a", "كتب(2) k a t a b"]
-    assert {"<s> SIL", "</s> SIL", "<sil> SIL", "[noise] SPN"} <= set(files["lexicon.filler"])
+    assert {"<s> SIL", "</s> SIL", "<sil> SIL", "[noise] +SPN+"} <= set(files["lexicon.filler"])
     assert {p for line in files["lexicon.dic"] for p in line.split()[1:]} <= set(
         files["lexicon.phone"]
     )

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 from asr_textprep import TextprepError
 from asr_textprep.corpus import Corpus
-from asr_textprep.corpus.decoding import LONGEST_LINE, LONGEST_TOKEN
+from asr_textprep.corpus.decoding import LONGEST_LINE, LONGEST_TOKEN, LONGEST_WORD
 from asr_textprep.corpus.formats import Format
 from asr_textprep.diacritize import Diacritizer
 from asr_textprep.lexicon.existing import read_lexicon
@@ -107,13 +107,69 @@ def test_an_endless_line_is_refused_in_little_memory_and_time(endless):
     assert f"stdin:2: the line has over {LONGEST_LINE:,}" in run.stderr.decode()
 
 
-def test_a_token_is_read_up_to_its_limit_and_refused_past_it(write, tmp_path):
-    word = "ب" * LONGEST_TOKEN
-    assert len(Diacritizer()(word)) > LONGEST_TOKEN
-    with pytest.raises(TextprepError, match=r"a\.txt:2: a token"):
-        Normalizer().files([write("a.txt", f"نعم\nلا {word}ب\n")], tmp_path / "out")
-    with pytest.raises(TextprepError, match="line 2: a token"):
-        list(Normalizer().lines(["نعم", word + "ب"]))
+@pytest.mark.parametrize(
+    ("letter", "limit", "cause"),
+    [("بَ", LONGEST_WORD, "letters with no space"), ("/", LONGEST_TOKEN, "a token has over")],
+)
+def test_a_token_is_read_up_to_its_limit_and_refused_past_it(write, tmp_path, letter, limit, cause):
+    word = letter * limit
+    assert len(Diacritizer()(word)) >= len(word)
+    with pytest.raises(TextprepError, match=rf"a\.txt:2: .*{cause}"):
+        Normalizer().files([write("a.txt", f"نعم\nلا {word}{letter}\n")], tmp_path / "out")
+    with pytest.raises(TextprepError, match=f"line 2: .*{cause}"):
+        list(Normalizer().lines(["نعم", word + letter]))
+
+
+def test_the_limit_on_a_word_holds_in_buckwalter(write):
+    with pytest.raises(TextprepError, match="letters with no space"):
+        list(Corpus(write("a.txt", "b" * (LONGEST_WORD + 1)), buckwalter=True))
+
+
+@pytest.mark.parametrize("line", [None, float("nan"), 3, b"x", ["نعم"]])
+def test_a_line_that_is_no_string_is_named(line):
+    with pytest.raises(TextprepError, match=f"line 2 is .* {type(line).__name__}"):
+        list(Normalizer().lines(["نعم", line]))
+
+
+@pytest.mark.parametrize("suffix", [".gz", ".bz2", ".xz"])
+@pytest.mark.parametrize("padding", [0, 4, 100_000])
+def test_every_stream_of_an_archive_is_read(tmp_path, suffix, padding):
+    part = PACKED[suffix](TEXT.encode() * 50) + bytes(padding)
+    assert read(tmp_path / f"a{suffix}", part * 3) == TEXT.splitlines() * 150
+
+
+@pytest.mark.parametrize("suffix", [".gz", ".bz2", ".xz"])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda d: b"x" + d[1:],
+        lambda d: d[:40] + b"xxxx" + d[44:],
+        lambda d: d[:-9],
+        lambda d: d[:3],
+    ],
+)
+def test_a_damaged_later_stream_is_refused(tmp_path, suffix, damage):
+    part = PACKED[suffix](TEXT.encode())
+    with pytest.raises(TextprepError, match=r"cannot be read|damaged"):
+        read(tmp_path / f"a{suffix}", part + damage(part))
+
+
+@pytest.mark.parametrize(
+    ("written_as", "read_as"),
+    [("utf-8", "windows-1256"), ("windows-1256", "latin-1"), ("utf-8", "latin-1")],
+)
+@pytest.mark.parametrize("text", ["قال", "u1 قال الرجل", '{"text": "ذَهَبَ إلى بيته"}'])
+def test_text_that_was_garbled_before_it_was_saved_is_refused(tmp_path, text, written_as, read_as):
+    garbled = text.encode(written_as).decode(read_as)
+    data = f"{TEXT}{garbled}\n".encode()
+    with pytest.raises(TextprepError, match=f"(?i):21: .* in {written_as} .* read as {read_as}"):
+        read(tmp_path / "a.txt", data)
+    assert read(tmp_path / "a.txt", data, encoding="utf-8")[-1] == garbled
+
+
+def test_accented_letters_and_real_tahs_are_not_taken_for_garbled_text(tmp_path):
+    lines = ["ÉTÉ créée São Þórður", "الحروف ÄÖÜ ألمانية", "ص،ض،ط،ظ،ع", "خطط، حظ… فقط؛ ططط"]
+    assert read(tmp_path / "a.txt", "\n".join(lines).encode()) == lines
 
 
 @pytest.mark.parametrize(

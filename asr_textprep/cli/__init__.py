@@ -5,13 +5,16 @@ Commands import their stage when they run, so that none pays for another's libra
 
 import gc
 import os
+import re
 import signal
 import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from io import TextIOWrapper
 
 from asr_textprep import __version__
 from asr_textprep.cli import building, filters, scoring, training
 from asr_textprep.cli.messages import say
+from asr_textprep.corpus.files import check_not_read
 from asr_textprep.errors import TextprepError
 
 _EXAMPLES = """Examples:
@@ -19,6 +22,9 @@ _EXAMPLES = """Examples:
   asr-textprep phonemize --alphabet ipa script.txt
   asr-textprep backmap --model out/backmapper hypotheses.text
   asr-textprep prepare --help"""
+# The options that name what a command reads besides its text.
+_NEVER_REPLACED = ("words", "model", "splitter", "morph_db", "extend", "lexicon")
+_NO_MEMORY = re.compile("bad_alloc|(?:Failed to|can't|Cannot) allocate memory|out of memory")
 
 
 def _parser() -> ArgumentParser:
@@ -49,8 +55,21 @@ def _parse(words: list[str]) -> Namespace:
     return arguments
 
 
+def _check_output(arguments: Namespace) -> None:
+    given = [getattr(arguments, name, None) for name in _NEVER_REPLACED]
+    if output := getattr(arguments, "output", None):
+        check_not_read(output, [path for path in given if isinstance(path, str)])
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    """ONNX Runtime and torch have no exception of their own for it."""
+    return isinstance(error, MemoryError) or bool(_NO_MEMORY.search(str(error)))
+
+
 def main() -> None:
     arguments = _parse(sys.argv[1:] or ["--help"])
+    if isinstance(sys.stdout, TextIOWrapper):  # Windows would write its own code page, and CRLF
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     # Work is spread over processes, so numpy's own threads would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # The caches hold millions of small tuples and no cycles, and collecting often is costly.
@@ -58,6 +77,7 @@ def main() -> None:
     # A scheduler's kill then unwinds like Ctrl-C, and unfinished outputs are removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
+        _check_output(arguments)
         arguments.run(arguments)
     except TextprepError as error:
         say(f"error: {error}")
@@ -75,3 +95,8 @@ def main() -> None:
             raise
         say("interrupted")
         sys.exit(130)
+    except Exception as error:
+        if not _is_out_of_memory(error):
+            raise
+        say("error: out of memory. Give the job more, or use fewer --jobs or a smaller input.")
+        sys.exit(1)

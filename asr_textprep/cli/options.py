@@ -128,16 +128,6 @@ def add_stream_output(parser: ArgumentParser) -> None:
     )
 
 
-def add_diacritizer(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--model", metavar="DIR", help="a folder from 'train diacritizer', 'phrases' or 'layered'"
-    )
-    parser.add_argument(
-        "--words", metavar="FILE", help="names and other words whose marks are fixed, one a line"
-    )
-    add_device(parser)
-
-
 def add_morph_db(parser: ArgumentParser, purpose: str) -> None:
     parser.add_argument(
         "--morph-db", metavar="FILE", help=f"a camel-tools morphology database, {purpose}"
@@ -173,7 +163,3 @@ def named(arguments: Namespace, *names: str) -> dict[str, Any]:
 def open_corpora(paths: list[str], arguments: Namespace) -> list[Corpus]:
     options = named(arguments, "format", "encoding", "column", "id_column", "buckwalter", "tags")
     return [Corpus(path, **options) for path in paths]
-
-
-def word_list(arguments: Namespace) -> Corpus | None:
-    return Corpus(arguments.words, format="text") if arguments.words else None

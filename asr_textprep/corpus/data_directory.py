@@ -21,15 +21,17 @@ _BY_SPEAKER = ("spk2*", "cmvn.scp")
 _COPIED = ("frame_shift", "glm", "stm")
 # Not a backup, such as utt2spk~ or utt2spk.bak.
 _TABLE_NAME = re.compile(r"(?!spk2utt$)\w+(?:\.scp)?")
-_SEGMENT = re.compile(rf"\S+ ({TIME}) (?:({TIME})|-1)")
+_SEGMENT = re.compile(rf"\S+ ({TIME}) ({TIME})")
 
 
 def _expected(name: str, rest: str) -> str | None:
     """What should follow an id in this table, if `rest` is not that."""
     if name == "segments":
         times = _SEGMENT.fullmatch(rest)
-        is_valid = times and float(times[1]) < float(times[2] or "inf")
-        return None if is_valid else "a recording, a start and a later end"
+        is_valid = times and float(times[1]) < float(times[2])
+        # Kaldi's programs take an end of -1, but its validate_data_dir.sh does not.
+        remedy = " (for -1, put the recording's length)" * rest.endswith(" -1")
+        return None if is_valid else f"a recording, a start and a later end{remedy}"
     return "one speaker" if name == "utt2spk" and len(rest.split()) != 1 else None
 
 

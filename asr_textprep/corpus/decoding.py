@@ -7,10 +7,14 @@ from collections.abc import Iterator
 from functools import partial
 from typing import IO, Any
 
+from asr_textprep.corpus.mojibake import find_mojibake
 from asr_textprep.errors import TextprepError
+from asr_textprep.script.words import CLUSTER
 
 # In characters.
 LONGEST_LINE, LONGEST_TOKEN = 2_000_000, 10_000
+# In Arabic letters with no space between. The networks pad a batch to its longest word.
+LONGEST_WORD = 500
 
 _BLOCK = 1 << 16
 # In UTF-16, Latin and Arabic letters are ASCII bytes beside a 0 and a 6.
@@ -24,18 +28,28 @@ _UNDECODED = "[\0\udc80-\udcff]"
 # Any byte is valid Windows-1256, and there every Arabic letter of UTF-8 starts with tah or zah.
 _UTF_8_IN_WINDOWS_1256 = "(?:[\u0637\u0638][^\0-\x7f]){4}"
 _COMPRESSED = re.compile(rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd")
+_OFFICE = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0|%PDF-")
 _REMEDY = "Check --encoding (utf-8, windows-1256, utf-16-le...), or mend the file."
 
 
 def check_length(text: str, place: str) -> None:
+    """Refuse a line, a token or a word that is past its limit."""
     if len(text) > LONGEST_LINE:
         raise TextprepError(
             f"{place}: the line has over {LONGEST_LINE:,} characters. Cut it into sentences."
         )
-    if len(text) > LONGEST_TOKEN and max(map(len, text.split()), default=0) > LONGEST_TOKEN:
-        raise TextprepError(
-            f"{place}: a token has over {LONGEST_TOKEN:,} characters with no space. Remove it."
-        )
+    if len(text) <= LONGEST_WORD or max(map(len, text.split()), default=0) <= LONGEST_WORD:
+        return
+    for token in (token for token in text.split() if len(token) > LONGEST_WORD):
+        if len(token) > LONGEST_TOKEN:
+            raise TextprepError(
+                f"{place}: a token has over {LONGEST_TOKEN:,} characters with no space. Remove it."
+            )
+        if len(CLUSTER.findall(token)) > LONGEST_WORD:
+            raise TextprepError(
+                f"{place}: {token[:20]}... has over {LONGEST_WORD} letters with no space. "
+                "Put spaces in, or remove it."
+            )
 
 
 def detect_encoding(stream: IO[bytes]) -> str:
@@ -63,8 +77,24 @@ def _refusal(fault: str, encoding: str) -> str:
     return f"not {encoding} text, so it is damaged or in another encoding"
 
 
-def line_blocks(stream: Any, name: str, encoding: str) -> Iterator[list[str]]:
-    """The whole lines that each read brings, so that none waits for later input."""
+def _check_mojibake(text: str, name: str, lines_before: int) -> None:
+    if found := find_mojibake(text):
+        number = lines_before + text.count("\n", 0, found.start) + 1
+        read_as = found.read_as.replace("Windows-1252", "Latin-1 or Windows-1252")
+        raise TextprepError(
+            f"{name}:{number}: {found.text} is Arabic in {found.written_as} that was once read as "
+            f"{read_as} and saved so. Get the original file, or undo that with "
+            f"iconv -f utf-8 -t {found.read_as}. To read it as it stands, give --encoding."
+        )
+
+
+def line_blocks(
+    stream: Any, name: str, encoding: str, *, trusted: bool = False
+) -> Iterator[list[str]]:
+    """The whole lines that each read brings, so that none waits for later input.
+
+    Unless the encoding is `trusted`, Arabic that was garbled before it was saved is refused.
+    """
     decode = codecs.getincrementaldecoder(encoding)("surrogateescape")
     decoder = io.IncrementalNewlineDecoder(decode, translate=False)
     is_windows = codecs.lookup(encoding).name == "cp1256"
@@ -74,6 +104,10 @@ def line_blocks(stream: Any, name: str, encoding: str) -> Iterator[list[str]]:
         data = stream.read1(_BLOCK)
         if not (done or rest) and _COMPRESSED.match(data):
             raise TextprepError(f"{name} is compressed. Unpack it, or name it .gz, .bz2 or .xz.")
+        if not (done or rest) and _OFFICE.match(data):
+            raise TextprepError(
+                f"{name} is a spreadsheet, a document or a zip. Save it as CSV or text."
+            )
         try:
             text = decoder.decode(data, final=not data)
         except UnicodeError:
@@ -90,6 +124,8 @@ def line_blocks(stream: Any, name: str, encoding: str) -> Iterator[list[str]]:
         if len(rest) > LONGEST_LINE:
             check_length(rest, f"{name}:{done + len(lines) + 1}")
         lines += [rest] if rest and not data else []
+        if not trusted:
+            _check_mojibake("\n".join(lines), name, done)
         done += len(lines)
         # Joined files have a byte order mark at the start of each part.
         yield [line.rstrip("\r").removeprefix("\ufeff") for line in lines]

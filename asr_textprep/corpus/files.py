@@ -1,46 +1,72 @@
-"""Plain and compressed files, and output files that appear whole or not at all."""
+"""Output files that appear whole or not at all, and never at the cost of an input."""
 
-import bz2
+import errno
 import hashlib
-import lzma
 import os
 import secrets
 import shutil
+import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, cast
+from typing import IO
 
-from isal import igzip, isal_zlib
-
+from asr_textprep.corpus.compression import DAMAGED_ARCHIVE as DAMAGED_ARCHIVE
+from asr_textprep.corpus.compression import plain_name as plain_name
+from asr_textprep.corpus.compression import with_compression as with_compression
 from asr_textprep.errors import TextprepError
 
 PathLike = str | os.PathLike[str]
 STANDARD_STREAM = "-"
-COMPRESSED = (".gz", ".bz2", ".xz")
-_OTHER_ARCHIVES = (".zst", ".zip", ".7z", ".lz4", ".lzma", ".br", ".rar", ".tgz")
+_OTHER_ARCHIVES = (
+    *(".zst", ".zstd", ".lz", ".lz4", ".lzma", ".lzo", ".br", ".sz", ".gzip", ".bz", ".bzip2"),
+    *(".zip", ".7z", ".rar", ".tar", ".tgz", ".tbz2", ".txz", ".xlsx", ".docx"),
+)
 _DESCRIPTOR_FOLDERS = ("/dev", "/dev/fd", "/proc/self/fd")
-DAMAGED_ARCHIVE = (EOFError, OSError, lzma.LZMAError, isal_zlib.error)
 
 
-def plain_name(path: Path) -> str:
-    """The file's name without the suffix of its compression."""
-    return path.stem if path.suffix.lower() in COMPRESSED else path.name
-
-
-def with_compression(raw: IO[bytes], name: str, mode: str) -> IO[bytes]:
-    """`raw`, wrapped in the compression that the file's name asks for."""
-    name = name.lower()
-    if name.endswith(".gz"):  # no name or time in the header, so that reruns give the same bytes
-        return cast(IO[bytes], igzip.IGzipFile("", mode, compresslevel=1, fileobj=raw, mtime=0))
-    if name.endswith(".bz2"):
-        return cast(IO[bytes], bz2.open(raw, mode))
-    return cast(IO[bytes], lzma.open(raw, mode)) if name.endswith(".xz") else raw
+def resolved(path: PathLike) -> Path:
+    """The absolute path without links, whether or not anything is there yet."""
+    try:
+        Path(path).stat()
+    except OSError as error:
+        if error.errno == errno.ELOOP:
+            raise TextprepError(f"{path} is a link that leads back to itself. Mend it.") from None
+    return Path(os.path.realpath(path))
 
 
 def is_among(output: PathLike, inputs: Iterable[Path]) -> bool:
-    return any(path.is_file() and path.resolve() == Path(output).resolve() for path in inputs)
+    """Whether writing `output` would replace one of these files."""
+    return any(path.is_file() and resolved(path) == resolved(output) for path in inputs)
+
+
+def check_not_read(output: PathLike, inputs: Iterable[PathLike]) -> None:
+    """Refuse to write over a word list, a model or a file in a model's folder."""
+    if str(output) != STANDARD_STREAM and Path(output).is_file():
+        for path in inputs:
+            if resolved(output).is_relative_to(resolved(path)):
+                raise TextprepError(
+                    f"{output} would replace what this command reads from {path}. "
+                    "Write to another file."
+                )
+
+
+def check_writable(output: PathLike) -> None:
+    """A rename would replace a read-only file or folder, so its permissions are checked here."""
+    path = Path(output)
+    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise TextprepError(f"{output} is read-only. Write elsewhere, or allow writing to it.")
+
+
+def is_same_file(stream: IO[bytes], source: Path | IO[bytes]) -> bool:
+    """Whether `stream` is open on the regular file `source`, as after the shell's ``>>``."""
+    try:
+        own = os.fstat(stream.fileno())
+        other = source.stat() if isinstance(source, Path) else os.fstat(source.fileno())
+    except (OSError, AttributeError):  # a stream in memory
+        return False
+    return stat.S_ISREG(own.st_mode) and os.path.samestat(own, other)
 
 
 @contextmanager
@@ -65,14 +91,17 @@ def output_file(output: PathLike) -> Iterator[IO[bytes]]:
     path = Path(output)
     if path.is_dir():
         raise TextprepError(f"{output} is a folder. Give the name of a file to write.")
-    if path.suffix.lower() in _OTHER_ARCHIVES:
-        raise TextprepError(f"{output}: that compression is not written. Use .gz, .bz2 or .xz.")
+    if Path(plain_name(path)).suffix.lower() in _OTHER_ARCHIVES:
+        raise TextprepError(
+            f"{output}: that kind of file is not written. Use plain text, .gz, .bz2 or .xz."
+        )
     # A pipe or a device cannot be replaced, and /dev/fd/3 may stand for a log being added to.
     if path.exists() and (not path.is_file() or str(path.parent) in _DESCRIPTOR_FOLDERS):
-        with path.open("ab") as raw:
-            yield raw
+        with path.open("ab") as raw, with_compression(raw, path.name, "wb") as stream:
+            yield stream
         return
-    target = path.resolve()
+    target = resolved(path)
+    check_writable(path)
     # On the same file system, so that the rename is atomic.
     partial = target.with_name(f".{target.name[:100]}.partial-{secrets.token_hex(4)}")
     with parents_of(target):

@@ -8,14 +8,20 @@ from typing import TypeVar
 
 from asr_textprep.corpus.checks import check_no_alternatives, misreadings
 from asr_textprep.corpus.decoding import check_length
-from asr_textprep.corpus.files import STANDARD_STREAM, PathLike, is_among, output_file
+from asr_textprep.corpus.files import (
+    STANDARD_STREAM,
+    PathLike,
+    check_not_read,
+    is_among,
+    output_file,
+)
 from asr_textprep.corpus.formats.ctm import TimedWords
 from asr_textprep.corpus.formats.record import Record
 from asr_textprep.corpus.notes import Digest, Note, Notes, digest
 from asr_textprep.corpus.parallel import Mapper, Workers
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.corpus.shards import Shard
-from asr_textprep.errors import TextprepError
+from asr_textprep.errors import NotTextError, TextprepError
 
 Result = TypeVar("Result")
 Stage = Callable[[Sequence[str], list[Note]], Result]
@@ -59,7 +65,12 @@ def as_corpora(sources: Iterable[Corpus | PathLike], *, optional: bool = False) 
     return corpora
 
 
-def _checked(line: str, number: int) -> str:
+def _checked(line: object, number: int) -> str:
+    if not isinstance(line, str):
+        raise NotTextError(
+            f"line {number} is {line!r:.40}, of type {type(line).__name__}. Give a str for each "
+            "line, and an empty one where there is no text."
+        )
     check_length(line, f"line {number}")
     return line.removesuffix("\n")
 
@@ -82,6 +93,10 @@ class Filter(ABC):
     def sources(self, line: str, result: str) -> Sequence[tuple[str, range]]:
         """For timed words: each token of a line's result, and the line's tokens that it is from."""
         return [(token, range(i, i + 1)) for i, token in enumerate(result.split())]
+
+    def files_in_use(self) -> Iterable[PathLike]:
+        """The word list and the model folders that the stage reads, which no output may replace."""
+        return ()
 
     def select(self, notes: Notes, *, whole: bool) -> Callable[[Corpus, Record, str], bool]:
         """A test of whether to write a record with its result, for a run over files or a shard."""
@@ -126,16 +141,19 @@ class Filter(ABC):
         """
         corpora, notes, workers = as_corpora(sources), Notes(), Workers(jobs, scheduler)
         is_wanted = self.select(notes, whole=not shard)
+        check_not_read(output, self.files_in_use())
         if shard and is_among(output, [corpus.path for corpus in corpora]):
             raise TextprepError(f"{output} is an input. Give the shard a file of its own.")
         for corpus in corpora:
             corpus.sample(prompt=True)
-        if len(tables := [c.name for c in corpora if c.format in ("csv", "tsv")]) > 1:
+        if len(tables := [c.name for c in corpora if c.format in ("csv", "tsv", "vtt")]) > 1:
             raise TextprepError(
                 f"{' and '.join(tables[:2])} each have a header. Give one at a time."
             )
         parts = Shard.parse(shard, corpora).lines(corpora) if shard else [None] * len(corpora)
         with output_file(output) as stream:
+            for corpus in corpora:
+                corpus.check_apart_from(stream)
             for corpus, part in zip(corpora, parts, strict=True):
                 chunks = corpus.chunks(_within(part, corpus.records(needs_ids=False)), prompt=True)
                 results = map_chunks(self.process, corpus, chunks, notes, workers, progress)

@@ -1,16 +1,17 @@
 """Output folders. Each appears whole or not at all, and holds a manifest of its files."""
 
 import json
+import os
+import re
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from asr_textprep import __version__
-from asr_textprep.corpus.files import PathLike, parents_of, sha256
+from asr_textprep.corpus.files import PathLike, check_writable, parents_of, resolved, sha256
 from asr_textprep.errors import TextprepError, check_format
 
 MANIFEST = "manifest.json"
@@ -18,9 +19,9 @@ _BUNDLED_MODELS = Path(__file__).parent.parent / "models"
 _TOOL = "asr_textprep"
 # A journal smaller than this many bytes saves only a moment.
 _WORTH_KEEPING = 1_000_000
+# What Finder, Explorer and Dolphin leave in a folder that they have shown.
+_FILE_MANAGERS = re.compile(r"\.DS_Store|\._.+|Thumbs\.db|[Dd]esktop\.ini|\.directory")
 _MEND = "Copy the folder again, or retrain the model."
-
-Model = TypeVar("Model")
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,10 @@ class Draft:
 
 
 def _files(folder: Path) -> list[str]:
-    """Every file, link and empty folder below `folder`, except its manifest."""
+    """Every file, link and empty folder below `folder`, but its manifest and a file manager's."""
     leaves = (p for p in folder.rglob("*") if p.is_symlink() or p.is_file() or not any(p.iterdir()))
-    return sorted({path.relative_to(folder).as_posix() for path in leaves} - {MANIFEST})
+    own = (path for path in leaves if not _FILE_MANAGERS.fullmatch(path.name))
+    return sorted({path.relative_to(folder).as_posix() for path in own} - {MANIFEST})
 
 
 def _read_manifest(folder: Path) -> dict[str, Any] | None:
@@ -66,16 +68,17 @@ def _write_manifest(draft: Draft, kind: Kind) -> None:
 
 
 def _check_replaceable(output: PathLike, kind: Kind, inputs: Iterable[PathLike]) -> None:
-    folder = Path(output).resolve()
+    folder = resolved(output)
     if not folder.exists():
         return
     if not folder.is_dir():
         raise TextprepError(f"{output} is a file. Give the name of a folder to write.")
+    check_writable(output)
     remedy = "Choose a new or empty folder"
-    if Path.cwd().is_relative_to(folder) or folder.is_mount():
+    if Path.cwd().is_relative_to(folder) or os.path.ismount(folder):
         raise TextprepError(f"{output} is in use and cannot be replaced. {remedy} inside it.")
     for source in inputs:
-        if Path(source).resolve().is_relative_to(folder):
+        if resolved(source).is_relative_to(folder):
             raise TextprepError(f"{output} holds the input {source}. {remedy}.")
     manifest = _read_manifest(folder)
     if manifest and manifest["kind"] != kind.name:
@@ -96,7 +99,7 @@ def _check_replaceable(output: PathLike, kind: Kind, inputs: Iterable[PathLike])
 
 def _work_folder(output: PathLike) -> Path:
     """Beside the output, and so on its file system, where a rename is atomic."""
-    target = Path(output).resolve()
+    target = resolved(output)
     return target.with_name(f".{target.name[:200]}.work")
 
 
@@ -142,7 +145,7 @@ def output_folder(output: PathLike, kind: Kind, inputs: Iterable[PathLike] = ())
     An existing `output` must be empty, or an unedited folder of the same kind.
     """
     _check_replaceable(output, kind, inputs)
-    target, journal, is_done = Path(output).resolve(), journal_folder(output), False
+    target, journal, is_done = resolved(output), journal_folder(output), False
     with _only_writer(output) as work:
         _tidy(work, target)
         draft = Draft(work / "new")
@@ -189,28 +192,3 @@ def open_model(folder: Path, kind: Kind, files: Iterable[str]) -> dict[str, Any]
 def model_folder(kind: Kind, folder: PathLike | None) -> Path:
     """`folder`, or that of the bundled model."""
     return _BUNDLED_MODELS / kind.name if folder is None else Path(folder).absolute()
-
-
-@lru_cache(6)
-def _load(load: Callable[[Path], Any], kind: Kind, folder: Path | None, written: int) -> Any:
-    return load(model_folder(kind, folder))
-
-
-class ModelHandle(Generic[Model]):
-    """A model folder, loaded once in each process and cheap to pickle.
-
-    Without a folder it is the bundled model, wherever each process has the package installed.
-    """
-
-    def __init__(self, load: Callable[[Path], Model], kind: Kind, folder: PathLike | None) -> None:
-        self.folder = model_folder(kind, folder)
-        manifest = self.folder / MANIFEST
-        # The time of writing tells a retrained model from the one that was there before.
-        written = manifest.stat().st_mtime_ns if manifest.is_file() else 0
-        self._key = load, kind, None if folder is None else self.folder, written
-        if folder is not None:  # so that a wrong folder is refused at once
-            self.get()
-
-    def get(self) -> Model:
-        model: Model = _load(*self._key)
-        return model

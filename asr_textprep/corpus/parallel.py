@@ -23,6 +23,8 @@ Result = TypeVar("Result")
 # Fewer items than this do not repay starting processes.
 _WORTH_WORKERS = 4
 _CLUSTER_SECONDS = 20
+# Python's pool refuses more there.
+_MOST_ON_WINDOWS = 61
 
 
 class Mapper(Protocol):
@@ -79,6 +81,7 @@ def _processes(jobs: int) -> Iterator[_Pool]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import active_children, get_context
 
+    jobs = min(jobs, _MOST_ON_WINDOWS) if os.name == "nt" else jobs
     others = set(active_children())
     pool = ProcessPoolExecutor(jobs, get_context("spawn"), _start_worker, (gc.get_threshold(),))
     try:

@@ -13,20 +13,15 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any, get_args
 
+from asr_textprep.corpus.compression import DAMAGED_ARCHIVE, plain_name, with_compression
 from asr_textprep.corpus.decoding import (
     LONGEST_LINE,
-    LONGEST_TOKEN,
+    LONGEST_WORD,
     check_length,
     detect_encoding,
     line_blocks,
 )
-from asr_textprep.corpus.files import (
-    DAMAGED_ARCHIVE,
-    STANDARD_STREAM,
-    PathLike,
-    plain_name,
-    with_compression,
-)
+from asr_textprep.corpus.files import STANDARD_STREAM, PathLike, is_same_file, resolved
 from asr_textprep.corpus.formats import READERS, Format
 from asr_textprep.corpus.formats.detection import (
     are_numbered_sentences,
@@ -113,7 +108,7 @@ class Corpus:
         self.is_file = not self._stdin and self.path.is_file()
         self.name = "stdin" if self._stdin else str(path)
         self._given_format = format
-        self.encoding = encoding
+        self.encoding, self._is_encoding_given = encoding, bool(encoding)
         self.column, self.id_column = column, id_column
         self.buckwalter: Variant | None = "classic" if buckwalter is True else buckwalter or None
         check_choice("Buckwalter variant", self.buckwalter or "classic", get_args(Variant))
@@ -131,7 +126,7 @@ class Corpus:
             raise TextprepError(
                 f"unknown encoding '{encoding}'. Try utf-8, utf-16 or windows-1256."
             ) from None
-        if not self._stdin and not self.path.exists():
+        if not self._stdin and not resolved(path).exists() and not self.path.exists():
             raise TextprepError(f"{path}: no such file. Check the path.")
 
     def __getstate__(self) -> dict[str, Any]:
@@ -158,7 +153,9 @@ class Corpus:
             with self._opened() as stream:
                 self.encoding = detect_encoding(stream)
         with self._opened() as stream:
-            yield from line_blocks(stream, self.name, self.encoding or "utf-8")
+            yield from line_blocks(
+                stream, self.name, self.encoding or "utf-8", trusted=self._is_encoding_given
+            )
 
     def sample(self, *, prompt: bool = False) -> list[str]:
         """The first lines. With `prompt`, only those that a pipe has for now, and at least one."""
@@ -232,10 +229,10 @@ class Corpus:
             self.name, self.column, is_given, self._tags, self.id_column, self.sample(), needs_ids
         )
         for record in READERS[self.format](self.lines(), source):
-            if len(record.text) > LONGEST_TOKEN:
-                check_length(record.text, f"{self.name}:{record.line}")
             if self.buckwalter:
                 record.text = self._in_arabic(record.text, self.buckwalter)
+            if len(record.text) > LONGEST_WORD:
+                check_length(record.text, f"{self.name}:{record.line}")
             yield record
 
     def _in_arabic(self, text: str, variant: Variant) -> str:
@@ -269,6 +266,14 @@ class Corpus:
                 chunk, size = [], 0
         if chunk:
             yield chunk
+
+    def check_apart_from(self, output: IO[bytes]) -> None:
+        """Refuse an output stream that adds to this file, which would then grow without end."""
+        if is_same_file(output, sys.stdin.buffer if self._stdin else self.path):
+            raise TextprepError(
+                f"{self.name} is both read and written through the shell's > or >>. "
+                "Use -o, which can replace an input safely."
+            )
 
     def spell(self, text: str) -> str:
         """Arabic `text` in the script that this corpus uses."""

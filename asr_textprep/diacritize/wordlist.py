@@ -1,5 +1,6 @@
 """The user's own readings for names and other words."""
 
+from asr_textprep.corpus.formats.tables import as_tab_separated
 from asr_textprep.diacritize.convention import agrees, completed, stays_bare, with_sukuns
 from asr_textprep.diacritize.readings import Reading
 from asr_textprep.errors import TextprepError
@@ -44,13 +45,14 @@ class WordList:
     """A file with a vowelized word on each line, or a written form, a tab and its vowelized form.
 
     A written form in another script, such as a Latin name, is said as the Arabic words beside it.
-    Further columns, and lines that start with #, are comments.
+    Further columns, and lines that start with #, are comments. It can be saved as CSV too.
     """
 
     def __init__(self, file: WordFile) -> None:
         self.sayings: dict[str, tuple[Word, ...]] = {}
         listed: dict[str, Word] = {}
-        for number, line in file.lines:
+        for number, saved in file.lines:
+            line = as_tab_separated(saved)
             if line.strip() and not line.lstrip().startswith("#"):
                 try:
                     self._add(line, listed)

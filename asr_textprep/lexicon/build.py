@@ -19,7 +19,7 @@ from asr_textprep.diacritize.reader import Reader
 from asr_textprep.errors import TextprepError, check_choice
 from asr_textprep.lexicon.collector import Collector, Counted, Plan, Variety
 from asr_textprep.lexicon.entries import Entry, Limits
-from asr_textprep.lexicon.existing import inventory_for, lexicon_file, read_lexicon
+from asr_textprep.lexicon.existing import ExistingLexicon, inventory_for, lexicon_file, read_lexicon
 from asr_textprep.lexicon.exports import Export, write_export
 from asr_textprep.lexicon.variants import Units
 from asr_textprep.models import Models
@@ -81,7 +81,7 @@ def build_lexicon(
     if export == "mfa":
         _check_mfa(corpus, scheme)
     earlier = None if extend is None else lexicon_file(extend)
-    kept, silences = read_lexicon(earlier, units) if earlier else ([], {})
+    existing = read_lexicon(earlier, units) if earlier else ExistingLexicon()
     variety, reader = (
         Variety(units, scheme),
         Reader(Models(model, words=words, device=device, encoder=encoder)),
@@ -95,12 +95,12 @@ def build_lexicon(
         chunks = checked_chunks(corpus, whole_words=True)
         for _, counted in map_chunks(stage, corpus, chunks, notes, workers, progress):
             collector.add(counted)
-        listed = {entry.word for entry in kept}
+        listed = {entry.word for entry in existing.entries}
         (new,) = collector.lexicons(workers, corpus.spell, progress)
-        lexicon = kept + [entry for entry in new if entry.word not in listed]
+        lexicon = existing.entries + [entry for entry in new if entry.word not in listed]
         counts = {corpus.spell(w): n for w, n in collector.text.token_counts(scheme).items()}
-        inventory = inventory_for(units, kept)
-        notes.warnings += write_export(draft.path, export, lexicon, inventory, counts, silences)
+        inventory = inventory_for(units, existing)
+        notes.warnings += write_export(draft.path, export, lexicon, inventory, counts, existing)
         draft.details = {
             "settings": {"units": units, "export": export, "scheme": scheme} | asdict(limits),
             "inputs": [source.describe() for source in (corpus, *filter(None, [earlier]))],

@@ -62,7 +62,8 @@ def train_pronunciations(
     check_choice("units", units, get_args(Units))
     check_choice("export", export, get_args(Export))
     files, earlier, notes = as_corpora(sources), lexicon_file(lexicon), Notes()
-    entries, silences = read_lexicon(earlier, units)
+    existing = read_lexicon(earlier, units)
+    entries = existing.entries
     limits = Limits(max(1, len(entries)), min_probability, 0)
     priors: dict[str, dict[str, float]] = {}
     for word, probability, said in entries:
@@ -75,8 +76,8 @@ def train_pronunciations(
             weights = {said: counts[word, said] + share * p for said, p in own.items()}
             estimated += [Entry(word, *row) for row in likeliest(Tally(weights, {}), limits)]
             totals[word] = round(sum(weights.values()))
-        inventory = inventory_for(units, entries)
-        notes.warnings += write_export(draft.path, export, estimated, inventory, totals, silences)
+        inventory = inventory_for(units, existing)
+        notes.warnings += write_export(draft.path, export, estimated, inventory, totals, existing)
         draft.details = {
             "settings": {"units": units, "export": export, "min_probability": min_probability},
             "inputs": [file.describe() for file in (*files, earlier)],

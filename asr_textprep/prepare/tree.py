@@ -130,7 +130,7 @@ class Tree:
         for name, variety in LEXICONS.items():
             self._progress(name, None)
             lexicon = list(lexicons.pop(0))
-            write_export(self._folder / name, "kaldi", lexicon, INVENTORIES[variety.units], {}, {})
+            write_export(self._folder / name, "kaldi", lexicon, INVENTORIES[variety.units])
             variants = statistics.variants_per_word(lexicon)
             self.summary.lexicons[name] = LexiconSize(sum(variants.values()), len(lexicon))
             if variety.units == "phoneme":

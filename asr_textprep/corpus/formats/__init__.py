@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from asr_textprep.corpus.formats import ctm, jsonl, lines, ljspeech, tables
+from asr_textprep.corpus.formats import ctm, jsonl, lines, ljspeech, subtitles, tables
 from asr_textprep.corpus.formats.record import Format, Lines, Record, Source
 
 __all__ = ["READERS", "Format"]
@@ -17,4 +17,6 @@ READERS: dict[Format, Callable[[Lines, Source], Iterator[Record]]] = {
     "ctm": ctm.read_ctm,
     "csv": tables.read_csv,
     "tsv": tables.read_tsv,
+    "srt": subtitles.read_subtitles,
+    "vtt": subtitles.read_subtitles,
 }

@@ -7,13 +7,15 @@ from typing import cast
 from asr_textprep.corpus.formats.ids import are_ids, are_serial
 from asr_textprep.corpus.formats.lines import COMMENT, TIME
 from asr_textprep.corpus.formats.record import Format
-from asr_textprep.corpus.formats.tables import find_header
+from asr_textprep.corpus.formats.subtitles import TIMING, VTT_HEADER
+from asr_textprep.corpus.formats.tables import Header, find_header
 from asr_textprep.script.words import WORD
 
 _NAMES = re.compile(
     r"(?P<kaldi>(?:.*\.)?text|text\.(?:normalized|vowelized|d2))|(?P<ljspeech>metadata.*\.csv)"
     r"|(?P<jsonl>.*\.(?:jsonl?|ndjson))|(?P<trn>.*\.trn)|(?P<stm>(?:.*\.)?stm)"
-    r"|(?P<ctm>(?:.*\.)?ctm)|(?P<csv>.*\.csv)|(?P<tsv>.*\.tsv)",
+    r"|(?P<ctm>(?:.*\.)?ctm)|(?P<csv>.*\.csv)|(?P<tsv>.*\.tsv)"
+    r"|(?P<srt>.*\.srt)|(?P<vtt>.*\.vtt)",
     re.IGNORECASE,
 )
 # Also JSON that is not in lines, and Python's dicts, which the reader then refuses.
@@ -39,6 +41,13 @@ def _is_timed(pattern: re.Pattern[str], rows: Sequence[str]) -> bool:
     )
 
 
+def _heads_a_table(header: Header, lines: Sequence[str]) -> bool:
+    """A sentence can have the word "text" between commas too."""
+    below = next(filter(str.strip, lines[header.line :]), header.delimiter)
+    are_titles = all(len(title.split()) <= 3 for title in header.titles)
+    return len(header.titles) > 1 and are_titles and header.delimiter in below
+
+
 def _fitting(lines: Sequence[str], column: str | None) -> Iterator[Format]:
     """The formats whose signs the lines have, the most telling first."""
     rows = [line for line in lines if line.strip() and not line.startswith(COMMENT)]
@@ -46,8 +55,12 @@ def _fitting(lines: Sequence[str], column: str | None) -> Iterator[Format]:
         return
     if _JSON.match("".join(row[:1000] for row in rows[:3])):
         yield "jsonl"
+    if rows[0].startswith(VTT_HEADER):
+        yield "vtt"
+    elif any(map(TIMING.match, rows[:2])):
+        yield "srt"
     header = find_header(lines, column, ",;\t|")
-    if header and len(header.titles) > 1 and all(len(t.split()) <= 3 for t in header.titles):
+    if header and _heads_a_table(header, lines):
         yield (
             "ljspeech" if header.delimiter == "|" else "tsv" if header.delimiter == "\t" else "csv"
         )
@@ -85,7 +98,9 @@ def detect_format(name: str, lines: Sequence[str], column: str | None) -> Format
 def may_start_with_ids(lines: Sequence[str]) -> bool:
     """Whether each line of plain text starts with its own number or Latin token."""
     tokens, rests = _first_tokens(lines)
-    is_unique = len(set(tokens)) == len(tokens) > 1
+    if len(tokens) == 1:
+        return bool(rests[0] and re.match("[A-Za-z][!-~]*[0-9]", tokens[0]))
+    is_unique = len(set(tokens)) == len(tokens)
     has_digits = all(re.search("[0-9]", token) for token in tokens)
     return (
         is_unique

@@ -10,6 +10,8 @@ from asr_textprep.script.words import WORD
 COMMENT = ";;"
 TIME = r"[0-9]+\.?[0-9]*|\.[0-9]+"
 _KALDI_ID = re.compile(r"\s*(\S*)(\s?)")
+_SENTENCE_START, _SENTENCE_END = re.compile(r"\s*<s>\s*"), "</s>"
+_DECODER_SCORE = re.compile(r" -[0-9]+$")
 _TRN_ID = re.compile(r"\s?\(([^()]+)\)\s*$")
 _STM_HEAD = re.compile(rf"\s*(\S+)\s+(\S+)\s+(\S+)\s+({TIME})\s+({TIME})(?:\s+|$)")
 _STM_LABELS = re.compile(r"(<[^\s<>]*>)(?:\s+|$)")
@@ -50,7 +52,13 @@ def read_trn(lines: Lines, source: Source) -> Iterator[Record]:
         if not line.strip() or line.startswith(COMMENT):
             yield markup(number, line)
         elif match := _TRN_ID.search(line, max(0, line.rfind("(") - 1)):
-            yield Record(number, line[: match.start()], as_id(match[1]), tail=match[0] + "\n")
+            # Sphinx has <s> and </s> around the words, and its decoder a score after the id.
+            start = opening.end() if (opening := _SENTENCE_START.match(line)) else 0
+            words = line[start : match.start()]
+            if words.rstrip().endswith(_SENTENCE_END):
+                words = words.rstrip().removesuffix(_SENTENCE_END).rstrip()
+            name = as_id(_DECODER_SCORE.sub("", match[1]))
+            yield Record(number, words, name, line[:start], line[start + len(words) :] + "\n")
         else:
             raise source.refusal(number, "does not end with (an-id), as TRN does. Check --format.")
 

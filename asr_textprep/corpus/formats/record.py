@@ -7,7 +7,9 @@ from typing import Literal, NamedTuple
 from asr_textprep.corpus.tags import Tags
 from asr_textprep.errors import TextprepError
 
-Format = Literal["text", "kaldi", "jsonl", "ljspeech", "trn", "stm", "ctm", "csv", "tsv"]
+Format = Literal[
+    "text", "kaldi", "jsonl", "ljspeech", "trn", "stm", "ctm", "csv", "tsv", "srt", "vtt"
+]
 WITH_COLUMNS: tuple[Format, ...] = ("jsonl", "ljspeech", "csv", "tsv")
 Lines = Iterator[tuple[int, str]]
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from asr_textprep.corpus.formats.columns import TEXT_COLUMNS, IdColumns, find_column, listed
 from asr_textprep.corpus.formats.record import Lines, Record, Source, markup
 from asr_textprep.errors import TextprepError
+from asr_textprep.script.words import WORD
 
 _LONGEST_FIELD_LINES = 1000
 # A title, a date and the like can take this many lines above the header.
@@ -43,6 +44,10 @@ def _quoted(delimiter: str, always: bool, text: str) -> str:
     return text if plain else '"' + text.replace('"', '""') + '"'
 
 
+def _fields(line: str, delimiter: str) -> list[str]:
+    return re.findall(f'[{delimiter}]( *"(?:[^"]++|"")*+"|[^{delimiter}]*)', delimiter + line)
+
+
 def find_header(
     lines: Sequence[str], column: str | None, delimiters: str = _DELIMITERS
 ) -> Header | None:
@@ -51,8 +56,7 @@ def find_header(
     headers = []
     for number, line in filled[: _TITLE_LINES + 1]:
         delimiter = max(delimiters, key=line.count)
-        fields = re.findall(f'[{delimiter}]( *"(?:[^"]++|"")*+"|[^{delimiter}]*)', delimiter + line)
-        titles = [unquoted(field).strip() for field in fields]
+        titles = [unquoted(field).strip() for field in _fields(line, delimiter)]
         if (title := find_column(titles, [column] if column else TEXT_COLUMNS)) is not None:
             headers.append(Header(number, delimiter, titles, titles.index(title)))
     # A title can be the one word "Transcript".
@@ -61,21 +65,29 @@ def find_header(
     )
 
 
+def as_tab_separated(line: str) -> str:
+    """A line of a small table with no header, after a spreadsheet may have saved it as CSV."""
+    outside = _WELL_QUOTED.sub("", line)
+    found = re.search("\t", outside) or re.search(f"[{_DELIMITERS}]", outside)
+    return "\t".join(map(unquoted, _fields(line, found[0] if found else "\t"))).rstrip()
+
+
 def _split_rows(lines: Lines, header: Header, source: Source) -> Iterator[Row]:
     return (Row(number, line.split(header.delimiter)) for number, line in lines)
 
 
-def _holds_rows(field: str, header: Header) -> bool:
-    """Whether a quoted field that spans lines has the delimiters of whole rows in it."""
-    first, *others = field.split("\n")
-    after = len(header.titles) - 1 - header.text_at
-    counts = [line.count(header.delimiter) for line in others if line.strip()]
+def _holds_rows(fields: Sequence[str], at: int, header: Header) -> bool:
+    """Whether the quoted field `at`, which spans lines, looks like several rows run together."""
+    first, *others = (line.split(header.delimiter) for line in fields[at].split("\n") if line)
+    width = len(header.titles)
+    # Where a row starts with an id, a line that starts with Arabic goes on with the text.
+    goes_on = not WORD.search(fields[0]) and any(WORD.search(row[0]) for row in others)
     return (
-        len(header.titles) > 1
-        and bool(counts)
-        and first.count(header.delimiter) >= after
-        and all(count >= len(header.titles) - 1 for count in counts[:-1])
-        and counts[-1] >= header.text_at
+        width > 1
+        and not goes_on
+        and len(first) >= width - at
+        and all(len(row) >= width for row in others[:-1])
+        and len(others[-1]) > at
     )
 
 
@@ -94,8 +106,8 @@ def _quoted_rows(lines: Lines, header: Header, source: Source) -> Iterator[Row]:
             line += "\n" + more[1]
         fields += [match[1]] if match else []
         if not match or any(
-            "\n" in own and (_holds_rows(own, header) or not _WELL_QUOTED.fullmatch(own))
-            for own in fields
+            "\n" in own and (not _WELL_QUOTED.fullmatch(own) or _holds_rows(fields, at, header))
+            for at, own in enumerate(fields)
         ):
             raise source.refusal(
                 number,
