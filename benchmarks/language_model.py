@@ -1,6 +1,6 @@
 """Times `train lm` beside KenLM's lmplz, on a tenth of a text and on all of it.
 
-    python benchmarks/language_model.py TEXT LMPLZ
+    python benchmarks/language_model.py TEXT LMPLZ [--memory 2G]
 
 TEXT is normalized. Its last 1,000 lines are held out, and the `kenlm` module scores them with
 each ARPA file.
@@ -29,6 +29,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Time train lm beside lmplz.")
     parser.add_argument("text", type=Path)
     parser.add_argument("lmplz", type=Path)
+    parser.add_argument("--memory", default="2G", help="for both programs")
     args = parser.parse_args()
 
     def lines():
@@ -40,9 +41,10 @@ def main() -> None:
     print_head("Words", "Program", "Wall time, s", "CPU time, s", "Memory, MB", "Perplexity")
     with tempfile.TemporaryDirectory() as folder:
         text, rows = Path(folder, "text.txt"), []
+        room = ["--memory", args.memory, "--temp-dir", folder]
         commands = {
-            "train lm": [*PROGRAM, "train", "lm", "-", "-o", "-"],
-            "lmplz": [args.lmplz, "-o", "4", "-S", "2G", "-T", folder],
+            "train lm": [*PROGRAM, "train", "lm", "-", "-o", "-", *room],
+            "lmplz": [args.lmplz, "-o", "4", "-S", args.memory, "-T", folder],
         }
         for step in (10, 1):
             with text.open("w", encoding="utf-8") as file:

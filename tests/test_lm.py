@@ -10,7 +10,7 @@ from kaldi_rules import valid_arpa
 
 from asr_textprep import TextprepError
 from asr_textprep.lm import load_lm, score_lines, score_lm, train_lm
-from asr_textprep.ngram import Workspace
+from asr_textprep.ngram import Workspace, workspace
 
 # As other toolkits write them: a header, spaces, missing back-offs, a 3-gram without its suffix.
 FOREIGN_ARPA = """made by another toolkit
@@ -201,7 +201,7 @@ def test_a_size_as_people_type_it(size):
     [
         ({"memory": "2"}, "with its unit"),
         ({"memory": "-1G"}, "with its unit"),
-        ({"memory": "10M"}, "needs at least .*M of memory, and the limit is 10M"),
+        ({"memory": "10M"}, "needs about .*M of memory, and the limit is 10M"),
         ({"temp_dir": "nowhere"}, "nowhere: no such folder"),
     ],
 )
@@ -212,19 +212,17 @@ def test_unusable_room_is_refused(sources, tmp_path, options, cause):
 
 def test_a_model_file_too_large_for_memory_is_refused_by_its_header(sources, write, tmp_path):
     large = write("large.arpa", FOREIGN_ARPA.replace("ngram 3=1", "ngram 3=99999993"))
-    with pytest.raises(TextprepError, match=r"loading 100,000,000 n-grams needs.*--prune"):
+    with pytest.raises(TextprepError, match=r"interpolating 100,000,000 n-grams needs.*--prune"):
         train_lm([sources[0], large], tmp_path / "lm.arpa", weights=[1, 1], memory="1G")
 
 
-@pytest.mark.parametrize(
-    ("cost", "cause"), [("_PER_WORD", "the vocabulary, 11 words"), ("_PER_MIXED", "interpolating")]
-)
-def test_what_must_be_in_memory_is_refused_if_too_large(
-    sources, tmp_path, monkeypatch, cost, cause
-):
-    monkeypatch.setattr(f"asr_textprep.lm.train.{cost}", 10**8)
-    with pytest.raises(TextprepError, match=f"{cause}.*Raise --memory"):
-        train_lm(sources[:2], tmp_path / "lm.arpa", weights=[1, 1], memory="1G")
+def test_what_must_be_in_memory_is_refused_if_too_large(sources, write, tmp_path, monkeypatch):
+    monkeypatch.setattr(Workspace, "spare", workspace._LEAST_SPARE + 10_000)
+    train_lm(sources[:2], tmp_path / "pooled.arpa")
+    with pytest.raises(TextprepError, match=r"interpolating .* n-grams needs.*Raise --memory"):
+        train_lm(sources[:2], tmp_path / "lm.arpa", weights=[1, 1])
+    with pytest.raises(TextprepError, match=r"vocabulary, at 1,003 words after 100% of .*many.txt"):
+        train_lm([write("many.txt", " ".join(map(str, range(1000))))], tmp_path / "lm.arpa")
     assert not list(tmp_path.glob("*lm.arpa*"))
 
 

@@ -1,4 +1,4 @@
-"""The train commands that count. Those that train a network are in `networks`."""
+"""The `train` commands for count-based models. Those for neural networks are in `networks`."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable

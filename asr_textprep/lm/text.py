@@ -19,6 +19,7 @@ _REPLACED = dict.fromkeys(RESERVED, "") | {"<unk>": UNKNOWN}
 
 
 def counted_tokens(text: str) -> list[str]:
+    """A line's tokens, without those that toolkits reserve."""
     tokens = text.split()
     if "<" in text or "#" in text:
         return [kept for token in tokens if (kept := _REPLACED.get(token, token))]

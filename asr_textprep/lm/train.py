@@ -1,8 +1,9 @@
-"""From texts and models to one model file."""
+"""Training a language model from texts, or interpolating texts and models, into one file."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -27,10 +28,9 @@ from asr_textprep.ngram.workspace import Column, slices
 _Source = NgramModel | Column
 """A model, or the tokens of a text."""
 
-# Measured bytes of memory for a word of the vocabulary, beside its place in the index; for a token
-# of dev text; and for an n-gram while its file is loaded, and while it is interpolated.
-_PER_WORD, _PER_SCORED, _PER_LOADED, _PER_MIXED = 100, 200, 100, 150
-_HELD_WHOLE = ", or use smaller models: see --prune and --vocab-size"
+# Measured bytes of memory for a word of the vocabulary, beside its place in the index, and for a
+# token of dev text.
+_PER_WORD, _PER_DEV_TOKEN = 60, 200
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,20 @@ class LanguageModel:
     perplexity: Perplexity | None
     """On the dev text, if there is one."""
     notes: Notes
+
+
+def _require_room(counts: Sequence[Sequence[int]], is_mixed: bool, space: Workspace) -> None:
+    """Refuse unless models with these `counts` of each order can be loaded, and interpolated.
+
+    The costs are measured. Beside the models, the work on their largest order takes the most.
+    """
+    totals = [sum(own) for own in zip_longest(*counts, fillvalue=0)] or [0]
+    per_ngram, per_largest = (55, 100 + 25 * len(counts)) if is_mixed else (45, 110)
+    space.require(
+        200 * totals[0] + per_ngram * sum(totals) + per_largest * max(totals),
+        f"{'interpolating' if is_mixed else 'loading'} {sum(totals):,} n-grams",
+        ", or use smaller models: see --prune and --vocab-size",
+    )
 
 
 def _read(
@@ -63,8 +77,12 @@ def _read(
         for sentences in read_sentences(corpus, notes, progress):
             text.extend(sentences)
             tokens.append(text.take_tokens())
-            what = f"the vocabulary, {text.vocabulary_size:,} words so far in {corpus.name},"
-            space.require(_PER_WORD * text.vocabulary_size, what, ", or normalize the text")
+            share = f"{corpus.share_read:.0%} of" if corpus.share_read else "part of"
+            space.require(
+                _PER_WORD * text.vocabulary_size + len(tokens) // 4,  # runs grow with the text
+                f"the vocabulary, at {text.vocabulary_size:,} words after {share} {corpus.name},",
+                ", or normalize the text",
+            )
     return text.words, sources
 
 
@@ -148,11 +166,10 @@ def train_lm(
         output_file(output) as stream,
         Workspace(memory, _temporary_folder(output, temp_dir)) as space,
     ):
-        declared = sum(sum(declared_counts(c.path)) for c in corpora if is_model(c.path))
-        size = declared * (_PER_LOADED if pooled and not vocab_size else _PER_MIXED)
-        space.require(size, f"loading {declared:,} n-grams", _HELD_WHOLE)
+        declared = [declared_counts(corpus.path) for corpus in corpora if is_model(corpus.path)]
+        _require_room(declared, not pooled or bool(vocab_size), space)
         held_out = read_numbered(dev, notes, progress) if dev else NumberedText()
-        space.require(held_out.length * _PER_SCORED, "the dev text", ", or give a shorter one")
+        space.require(held_out.length * _PER_DEV_TOKEN, "the dev text", ", or give a shorter one")
         words, read = _read(corpora, pooled, space, notes, progress)
         if vocab_size:
             words = _limit_vocabulary(words, read, vocab_size)
@@ -165,8 +182,7 @@ def train_lm(
                 else source
             )
             if is_mixed := not pooled or models[0].words != words:
-                ngrams = sum(len(model.keys) for model in models)
-                space.require(ngrams * _PER_MIXED, f"interpolating {ngrams:,} n-grams", _HELD_WHOLE)
+                _require_room([model.counts for model in models], True, space)
         model, shares = models[0], [1.0]
         if is_mixed:
             loaded = (m.load() if isinstance(m, StoredModel) else m for m in models)

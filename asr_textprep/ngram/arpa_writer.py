@@ -82,7 +82,7 @@ def _blocks(model: NgramModel | StoredModel) -> Iterator[bytes]:
 
 
 def write_arpa(model: NgramModel | StoredModel, stream: IO[bytes]) -> None:
-    """A block is compressed and written while the next is made."""
+    """Write `model` as ARPA text. A block is compressed and written while the next is made."""
     with ThreadPoolExecutor(1) as writer:
         writing = writer.submit(int)
         for block in _blocks(model):

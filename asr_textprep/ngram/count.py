@@ -104,7 +104,7 @@ def _merge(
     are merged at a time.
     """
     own, spans = runs.level, [slice(*pair) for pair in pairwise(runs.bounds)]
-    step, samples = max(1, size // (4 * len(spans))), []
+    step, samples = max(1, size // (2 * len(spans))), []
     for run, span in enumerate(spans):
         contexts = own.contexts[span]
         if rows_below:
@@ -152,7 +152,7 @@ def count(
     _append(levels[0], root, np.arange(len(root)), root, token_counts(text, len(root)))
     # A run takes about 100 bytes a token, and its levels 32 more for each order as they travel.
     fitting = max(BLOCK, space.spare // (100 + 32 * order))
-    size = min(max(_RUN_TOKENS, len(text) // _MOST_RUNS), fitting)
+    size = max(min(_RUN_TOKENS, fitting), len(text) // _MOST_RUNS)
     waiting = [_Runs(_new_level(space), [0]) for _ in range(order - 1)]
     for counted in map_(partial(_count_run, order), _sentence_runs(text, size)):
         for runs, level in zip(waiting, counted, strict=True):

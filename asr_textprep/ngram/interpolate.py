@@ -15,7 +15,7 @@ _LEAST_MASS = 1e-7
 
 
 class Component:
-    """A model seen through another vocabulary.
+    """One model of a mixture, with its words mapped to the mixture's vocabulary.
 
     The words that it lacks share the probability of its unknown word. Its words that the
     vocabulary lacks give theirs to the unknown word, through the orders below.
@@ -31,6 +31,7 @@ class Component:
         self.shared_ids[UNKNOWN_ID] = UNKNOWN_ID
 
     def look_up(self, contexts: Indices, tokens: Indices) -> tuple[NDArray[np.float64], Indices]:
+        """As `NgramModel.look_up`, for the mixture's tokens and without the logarithm."""
         scores, nodes = self.model.look_up(contexts, self.own_ids[tokens])
         return 10**scores * self._shares[tokens], nodes
 

@@ -1,4 +1,4 @@
-"""Viterbi search through lattices of alternatives, many lattices in step."""
+"""Viterbi search through lattices of alternatives, many lattices at once."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -62,7 +62,7 @@ def _ranks(*keys: NDArray[np.integer]) -> Indices:
 def search(
     model: NgramModel, lattices: Lattices, *, n_best: int = 1, beam: float | None = None
 ) -> Paths:
-    """The likeliest paths. Of equally likely ones, always the same, whatever the other lattices.
+    """The likeliest paths. A tie is broken the same way whatever the other lattices are.
 
     The search is exact unless `beam` is given: then a hypothesis is dropped where it falls that
     many powers of ten behind its lattice's best.
@@ -123,7 +123,8 @@ def search(
 def best_choices(model: NgramModel, lattices: Lattices, *, beam: float | None = None) -> Indices:
     """The best path's arc in each slot. Only the stretches around a real choice are searched.
 
-    A stretch has so many slots without a choice at each end that nothing beyond can sway it.
+    A stretch starts and ends with enough one-arc slots to fill the model's context, so the result
+    is that of searching the whole lattice.
     """
     arcs, widths, lengths, bonuses = lattices
     choices = np.zeros(len(widths), np.int64)

@@ -42,6 +42,7 @@ class NumberedText:
         self.extend_numbered(map(self.number, sentences))
 
     def extend_numbered(self, sentences: Iterable[list[int]]) -> None:
+        """Add sentences whose words have been numbered already."""
         for sentence in sentences:
             self._tokens.fromlist([START_ID, *sentence, END_ID])
             self.sentences += 1
@@ -78,6 +79,7 @@ class NumberedText:
 
     @property
     def running_words(self) -> int:
+        """The length in tokens, without the sentence boundaries."""
         return len(self._tokens) - 2 * self.sentences
 
 

@@ -117,7 +117,7 @@ class Workspace(ExitStack):
         """Refuse unless `size` more bytes fit."""
         if (lacking := size + _LEAST_SPARE - self.spare) > 0:
             raise TextprepError(
-                f"{what} needs at least {ceil((self.limit + lacking) / _MB)}M of memory, and the "
+                f"{what} needs about {ceil((self.limit + lacking) / _MB)}M of memory, and the "
                 f"limit is {self.limit // _MB}M. Raise --memory{other_remedy}."
             )
 
