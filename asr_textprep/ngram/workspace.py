@@ -79,7 +79,7 @@ class Column:
 
 def _no_room(folder: Path, error: OSError) -> TextprepError:
     return TextprepError(
-        f"cannot write temporary files in {folder}: {error.strerror}. A 4-gram needs about 120 "
+        f"cannot write temporary files in {folder}: {error.strerror}. A 4-gram needs up to 100 "
         "bytes there for each word of text. Make room, or choose a folder on another disk."
     )
 
