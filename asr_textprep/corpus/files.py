@@ -12,9 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from asr_textprep.corpus.compression import DAMAGED_ARCHIVE as DAMAGED_ARCHIVE
-from asr_textprep.corpus.compression import plain_name as plain_name
-from asr_textprep.corpus.compression import with_compression as with_compression
+from asr_textprep.corpus.compression import plain_name, with_compression
 from asr_textprep.errors import TextprepError
 
 PathLike = str | os.PathLike[str]

@@ -8,7 +8,8 @@ from typing import IO
 
 import numpy as np
 
-from asr_textprep.corpus.files import DAMAGED_ARCHIVE, PathLike, plain_name, with_compression
+from asr_textprep.corpus.compression import DAMAGED_ARCHIVE, plain_name, with_compression
+from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.ngram import NgramModel, read_arpa, read_binary, write_arpa, write_binary
 from asr_textprep.ngram.binary import DAMAGED_BINARY
