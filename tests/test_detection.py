@@ -172,6 +172,8 @@ def test_a_row_without_a_text_is_refused_by_line(write, row):
     [
         ("u1|{0}|أحمد\nu2|{1}|منى\n", {}),
         ("u1|{0}|أحمد علي\nu2|{1}|أحمد علي\n", {}),
+        ('"u1"|"{0}"|"أحمد"\n"u2"|"{1}"|"منى"\n', {}),
+        ("sep=|\nu1|{0}|أحمد|\nu2|{1}|منى|\n", {}),
         ("u1|{0}|0\nu2|{1}|1\n", {}),
         ("u1|أحمد|{0}\nu2|منى|{1}\n", {}),
         ("u1|spk1|{0}\nu2|spk2|{1}\n", {}),
@@ -199,6 +201,16 @@ def test_a_speaker_is_never_taken_for_the_text(write, text, options):
 def test_a_stray_quotation_mark_swallows_no_rows(write, rows):
     with pytest.raises(TextprepError, match=r"a\.csv:2: a quotation mark"):
         pairs(write("a.csv", f"id,text,speaker\n{rows}"))
+
+
+def test_a_table_with_every_field_quoted_and_ids_as_floats(write):
+    path = write("a.tsv", f'"id"\t"text"\n"12.0"\t"{FIRST} ""نعم"""\n')
+    assert pairs(path) == [("12", f'{FIRST} "نعم"')]
+
+
+def test_a_manifest_under_a_comment_is_not_read_as_a_table(write):
+    with pytest.raises(TextprepError, match=":1: is not one whole JSON object"):
+        pairs(write("a.txt", "# batch 2\n" + SAMPLES["jsonl"].format(FIRST, SECOND)))
 
 
 def test_a_quoted_text_can_span_lines(write):

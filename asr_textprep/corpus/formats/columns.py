@@ -25,6 +25,8 @@ _OFFSET_COLUMNS = ("offset", "start", "start_time", "begin")
 # These name an utterance only if no value is repeated.
 _POSSIBLE_ID = re.compile(r".*id|.*name|idx|index|no|num|number|utterance|segment")
 _NEVER_ID = re.compile(r".*(?:speaker|spk|client|user|text|hyp|ref|pred|transcri).*")
+# pandas writes a column of integers so if one cell is empty.
+_AS_FLOAT = re.compile(r"^\s*([0-9]+)\.0\s*$")
 
 Cells = Mapping[str, str]
 
@@ -94,7 +96,7 @@ class IdColumns(NamedTuple):
         """A row's id, or an empty string if it has none and need have none."""
         if self.name is None:
             return ""
-        name = as_id(cells.get(self.name, ""))
+        name = as_id(_AS_FLOAT.sub(r"\1", cells.get(self.name, "")))
         if not name and source.needs_ids:
             raise source.refusal(
                 line, f"has no {self.name}. Give it one, or name another column with --id-column."

@@ -53,8 +53,10 @@ def _fitting(lines: Sequence[str], column: str | None) -> Iterator[Format]:
     rows = [line for line in lines if line.strip() and not line.startswith(COMMENT)]
     if not rows:
         return
-    if _JSON.match("".join(row[:1000] for row in rows[:3])):
+    objects = sum(bool(_JSON.match(row)) for row in rows)
+    if 2 * objects >= len(rows) or _JSON.match("".join(row[:1000] for row in rows[:3])):
         yield "jsonl"
+        return
     if rows[0].startswith(VTT_HEADER):
         yield "vtt"
     elif any(map(TIMING.match, rows[:2])):
@@ -84,7 +86,7 @@ def detect_format(name: str, lines: Sequence[str], column: str | None) -> Format
     match = _NAMES.fullmatch(name)
     named = cast(Format, match.lastgroup) if match else "text"
     fitting = list(_fitting(lines, column))
-    if named == "ljspeech" and "|" not in next(filter(str.strip, lines), "|"):
+    if named == "ljspeech" and 2 * sum("|" in line for line in lines) < sum(map(bool, lines)):
         named = "csv"  # other tools name their table metadata.csv too
     if named in ("csv", "tsv", "ljspeech"):
         # An id and a delimiter run into the first word, so only id<TAB>text can be Kaldi's.

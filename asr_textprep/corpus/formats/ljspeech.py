@@ -8,7 +8,15 @@ from rapidfuzz import fuzz
 
 from asr_textprep.corpus.formats.columns import find_column
 from asr_textprep.corpus.formats.record import Lines, Record, Source, as_id, markup
-from asr_textprep.corpus.formats.tables import Row, find_header, text_cell
+from asr_textprep.corpus.formats.tables import (
+    Header,
+    Row,
+    are_quoted,
+    find_header,
+    quoted,
+    text_cell,
+    unquoted,
+)
 from asr_textprep.script.letters import strip_marks
 from asr_textprep.script.words import WORD
 
@@ -20,14 +28,15 @@ class _Layout(NamedTuple):
 
     text_at: int
     raw_at: int
+    least_fields: int
 
 
-def _without_bars(source: Source, line: int, text: str) -> str:
+def _written(source: Source, line: int, in_quotes: bool, text: str) -> str:
     if _BAR in text:
         raise source.refusal(
             line, "its result has a |, which LJSpeech cannot hold. Use --buckwalter-variant safe."
         )
-    return text
+    return quoted(_BAR, True, text) if in_quotes else text
 
 
 def _are_versions(raw: str, normalised: str) -> bool:
@@ -48,14 +57,14 @@ def _are_speakers(own: Sequence[str], other: Sequence[str]) -> bool:
 
 def _three_fields(rows: Sequence[Row], source: Source) -> _Layout:
     """One of id|raw|normalised, id|speaker|text and id|text|speaker."""
-    full = [row for row in rows if len(row.fields) == 3 and all(map(str.strip, row.fields[1:]))]
+    full = [row for row in rows if len(row.fields) > 2 and all(map(str.strip, row.fields[1:3]))]
     middle, last = ([row.fields[at].strip() for row in full] for at in (1, 2))
     if 2 * sum(map(_are_versions, middle, last)) >= len(full):
-        return _Layout(2, 1)
+        return _Layout(2, 1, 2)
     if _are_speakers(last, middle):
-        return _Layout(1, 1)
+        return _Layout(1, 1, 3)
     if _are_speakers(middle, last):
-        return _Layout(2, 2)
+        return _Layout(2, 2, 3)
     raise source.refusal(
         full[0].line,
         "its second and third fields differ, and either may be the text. "
@@ -71,41 +80,53 @@ def _place(column: str | None, titles: Sequence[str]) -> int | None:
     return numbers.index(column) if column in numbers else None
 
 
+def _layout(
+    header: Header | None, titles: Sequence[str], rows: Sequence[Row], source: Source
+) -> _Layout | None:
+    """None if there are too many fields to tell which is the text."""
+    if (at := _place(source.column, titles)) is not None:
+        return _Layout(at, at, at + 1)
+    if header and not (len(titles) == 3 and "norm" in titles[2].lower()):
+        return _Layout(header.text_at, header.text_at, header.text_at + 1)
+    if len(titles) == 2:
+        return _Layout(1, 1, 2)
+    has_more = len(titles) > 3 and any("".join(row.fields[3:]).strip() for row in rows)
+    return None if has_more else _three_fields(rows, source)
+
+
 def read_ljspeech(lines: Lines, source: Source) -> Iterator[Record]:
     """Where the normalised text is empty, the raw one is read into it."""
     named = source.column if source.column and not source.column.isdigit() else None
     header = find_header(source.sample, named, _BAR)
-    top = header.line if header else 0
+    top = header.line if header else int(f"sep={_BAR}" in source.sample[:1])
     rows = [Row(n, line.split(_BAR)) for n, line in enumerate(source.sample[top:], top + 1)]
-    width = next((len(row.fields) for row in rows if len(row.fields) > 1), 2)
-    titles = header.titles if header else [""] * width
-    id_at, at = _place(source.id_column, titles) or 0, _place(source.column, titles)
-    if at is not None:
-        layout: _Layout | None = _Layout(at, at)
-    elif header and not (len(titles) == 3 and "norm" in titles[2].lower()):
-        layout = _Layout(header.text_at, header.text_at)
-    elif len(titles) == 3:
-        layout = _three_fields(rows, source)
-    else:
-        layout = _Layout(1, 1) if len(titles) == 2 else None
+    first = next((row.fields for row in rows if len(row.fields) > 1), ["", ""])
+    titles = header.titles if header else [""] * len(first)
+    id_at = _place(source.id_column, titles) or 0
+    layout = _layout(header, titles, rows, source)
     for number, line in lines:
         fields = line.split(_BAR)
         if number <= top or not line.strip(f"{_BAR} \t"):
             yield markup(number, line)
-        elif layout is None or len(fields) <= max(1, id_at, layout.raw_at):
+        elif layout is None or len(fields) < max(layout.least_fields, id_at + 1):
             raise source.refusal(
                 number,
                 "is not id|text or id|raw|normalised, as LJSpeech is. Mend it, check --format, "
                 "or give the text's place, such as --column 2.",
             )
-        elif len(fields) > len(titles):
+        elif "".join(fields[len(titles) :]).strip():
             raise source.refusal(
                 number, "has more bars than the first line. Take it out of the text."
             )
         else:
-            at = min(layout.text_at, len(fields) - 1)
+            in_quotes, at = are_quoted(fields), min(layout.text_at, len(fields) - 1)
+            cells = [*map(unquoted, fields)] if in_quotes else fields
+            if '"' in cells[id_at]:
+                raise source.refusal(
+                    number, "has a quotation mark in its id. Keep a row on one line."
+                )
             text, quote = (
-                fields[at] or fields[layout.raw_at],
-                partial(_without_bars, source, number),
+                cells[at] or cells[layout.raw_at],
+                partial(_written, source, number, in_quotes),
             )
-            yield text_cell(Row(number, fields), at, _BAR, text, as_id(fields[id_at]), quote)
+            yield text_cell(Row(number, fields), at, _BAR, text, as_id(cells[id_at]), quote)

@@ -31,6 +31,7 @@ class Header(NamedTuple):
     delimiter: str
     titles: list[str]
     text_at: int
+    quotes_all: bool
 
 
 def unquoted(field: str) -> str:
@@ -39,7 +40,12 @@ def unquoted(field: str) -> str:
     return inner[1:-1].replace('""', '"') if is_quoted else field
 
 
-def _quoted(delimiter: str, always: bool, text: str) -> str:
+def are_quoted(fields: Sequence[str]) -> bool:
+    """Whether a row is from a program that puts every field in quotation marks."""
+    return all(map(_WELL_QUOTED.fullmatch, filter(None, fields)))
+
+
+def quoted(delimiter: str, always: bool, text: str) -> str:
     plain = not always and not any(char in text for char in f'{delimiter}"\n')
     return text if plain else '"' + text.replace('"', '""') + '"'
 
@@ -56,9 +62,12 @@ def find_header(
     headers = []
     for number, line in filled[: _TITLE_LINES + 1]:
         delimiter = max(delimiters, key=line.count)
-        titles = [unquoted(field).strip() for field in _fields(line, delimiter)]
+        fields = _fields(line, delimiter)
+        titles = [unquoted(field).strip() for field in fields]
         if (title := find_column(titles, [column] if column else TEXT_COLUMNS)) is not None:
-            headers.append(Header(number, delimiter, titles, titles.index(title)))
+            headers.append(
+                Header(number, delimiter, titles, titles.index(title), are_quoted(fields))
+            )
     # A title can be the one word "Transcript".
     return next(
         (h for h in headers if sum(map(bool, h.titles)) > 1), headers[0] if headers else None
@@ -154,9 +163,10 @@ def _read_table(lines: Lines, source: Source, delimiters: str) -> Iterator[Recor
 
 
 def _read_rows(lines: Lines, header: Header, source: Source) -> Iterator[Record]:
-    _, delimiter, titles, at = header
+    _, delimiter, titles, at, quotes_all = header
     # Common Voice does not quote, so in TSV a quotation mark is text.
-    rows = _split_rows if delimiter == "\t" else _quoted_rows
+    is_plain = delimiter == "\t" and not quotes_all
+    rows = _split_rows if is_plain else _quoted_rows
     first = []
     with suppress(TextprepError):  # a bad row is refused when its turn comes
         for row in rows(enumerate(source.sample[header.line :]), header, source):
@@ -172,10 +182,10 @@ def _read_rows(lines: Lines, header: Header, source: Source) -> Iterator[Record]
             )
         else:
             name, field = ids.id_of(_cells(row, header), source, row.line), row.fields[at]
-            if delimiter == "\t":
+            if is_plain:
                 yield text_cell(row, at, delimiter, field, name, str)
             else:
-                quote = partial(_quoted, delimiter, field.startswith('"'))
+                quote = partial(quoted, delimiter, field.startswith('"'))
                 yield text_cell(row, at, delimiter, unquoted(field), name, quote)
 
 
