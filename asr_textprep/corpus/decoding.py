@@ -13,7 +13,7 @@ from asr_textprep.script.words import CLUSTER
 
 # In characters.
 LONGEST_LINE, LONGEST_TOKEN = 2_000_000, 10_000
-# In Arabic letters with no space between. The networks pad a batch to its longest word.
+# In Arabic letters with no space between. A network takes memory for each letter of a batch.
 LONGEST_WORD = 500
 
 _BLOCK = 1 << 16

@@ -10,7 +10,8 @@ from collections.abc import Callable, Collection
 from io import BytesIO
 from typing import Any
 
-from sentencepiece import SentencePieceTrainer, sentencepiece_model_pb2
+from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+from sentencepiece import SentencePieceTrainer
 
 from asr_textprep.errors import TextprepError
 
@@ -21,6 +22,30 @@ MARK = "[\u064b-\u065f\u0670]"
 _WORD_START = "\u2581"
 _PRIVATE = 0xF0000
 _CLUSTER = re.compile(f".{MARK}+|[\U000f0000-\U0010ffff]")
+
+
+def _model_class() -> Any:
+    """SentencePiece's model as far as the text of its pieces. protobuf keeps the other fields.
+
+    SentencePiece's own class imports only under a protobuf as new as the one that built it.
+    """
+    file, field = (
+        descriptor_pb2.FileDescriptorProto(name="pieces"),
+        descriptor_pb2.FieldDescriptorProto,
+    )
+    file.message_type.add(name="Piece").field.add(
+        name="piece", number=1, type=field.TYPE_STRING, label=field.LABEL_OPTIONAL
+    )
+    file.message_type.add(name="Model").field.add(
+        name="pieces",
+        number=1,
+        type=field.TYPE_MESSAGE,
+        type_name="Piece",
+        label=field.LABEL_REPEATED,
+    )
+    pool = descriptor_pool.DescriptorPool()
+    pool.Add(file)
+    return message_factory.GetMessageClass(pool.FindMessageTypeByName("Model"))
 
 
 def train_model(
@@ -58,7 +83,7 @@ def train_model(
         num_threads=1,
         minloglevel=2,
     )
-    model: Any = sentencepiece_model_pb2.ModelProto.FromString(trained.getvalue())
+    model = _model_class().FromString(trained.getvalue())
     spelled_out = {ord(char): text for text, char in private.items()}
     pieces: dict[str, bytes] = {}
     for piece in model.pieces:
