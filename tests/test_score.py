@@ -237,6 +237,25 @@ def test_a_prediction_manifest_holds_both_sides(cli, write):
         score_wer([write("plain.json", jsonl({"text": "a"}))])
 
 
+def test_a_table_of_hypotheses_is_known_by_its_column(write):
+    right = write("r.text", "u1 a b\nu2 c\n")
+    for text in ("utt_id,pred_text\nu2,c\nu1,a\n", "id\thyp\nu2\tc\nu1\ta\n"):
+        (score,) = score_wer([right], write("decoded.out", text)).references
+        assert (score.errors, score.extra) == ((3, 0, 1, 0), 0)
+
+
+def test_mgb_s_words_stay_whole(write):
+    files = write("r.text", "u @@LATو(how EbArpEn"), write("h.text", "u x y")
+    right, found = (Corpus(path, buckwalter=True) for path in files)
+    assert counts(score_wer([right], found, normalize="mgb3")) == (2, 2, 0, 0)
+
+
+def test_alternatives_past_the_limit_are_refused(wer):
+    text = f"{{ {' / '.join('a' * 900)} }} " * 2 + "(u)"
+    with pytest.raises(TextprepError, match="too many words in its alternatives"):
+        wer(text, text, name="trn")
+
+
 def test_confusions_speakers_and_rows(cli, write, tmp_path):
     files = write("text", "u1 a b\nu2 b c\nu3\n"), write("h.text", "u1 a x\nu2 x\nu3 y\n")
     write("utt2spk", "u1 amal\nu2 amal\nu3 badr\n")

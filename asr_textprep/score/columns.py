@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 
 from asr_textprep.corpus.formats.columns import find_column, listed
@@ -18,36 +19,42 @@ HYPOTHESIS_COLUMNS = ("pred_text", "hypothesis", "hyp", "prediction", "predicted
 _STM_COLUMNS = ("file", "channel", "speaker")
 
 
+def _sampled_titles(corpus: Corpus) -> list[str]:
+    """Titles from the first lines alone, since the format can depend on the column chosen."""
+    keys: dict[str, object] = {}
+    for line in (line for line in corpus.sample() if line.lstrip().startswith("{")):
+        with suppress(ValueError, RecursionError):  # the reader reports a bad line
+            keys |= json.loads(line)
+    headers = (
+        find_header(corpus.sample(), column, ",;\t|")
+        for column in (corpus.column, *HYPOTHESIS_COLUMNS)
+    )
+    return list(keys) or next((list(filter(None, own.titles)) for own in headers if own), [])
+
+
 def titles_of(corpus: Corpus) -> list[str]:
     """The titles of a table's columns, or the keys of a manifest's first rows."""
-    if corpus.format == "jsonl":
-        keys: dict[str, object] = {}
-        for line in corpus.sample():
-            with suppress(ValueError, TypeError, RecursionError):  # the reader reports a bad line
-                keys |= json.loads(line)
-        return list(keys)
-    if corpus.format in WITH_COLUMNS:
-        for column in (corpus.column, *HYPOTHESIS_COLUMNS):
-            if header := find_header(corpus.sample(), column, ",;\t|"):
-                return list(filter(None, header.titles))
-    return []
+    return _sampled_titles(corpus) if corpus.format in WITH_COLUMNS else []
 
 
 def as_hypothesis(corpus: Corpus, reference: Corpus, column: str | None) -> Corpus:
     """`corpus` with a system's output as its text, though it may hold the reference too."""
+    chosen = column
     if column is None and corpus.column in (None, reference.column):
-        column = find_column(titles_of(corpus), HYPOTHESIS_COLUMNS)
-    if column is None:
+        chosen = find_column(_sampled_titles(corpus), HYPOTHESIS_COLUMNS)
+    if chosen is None:
         return corpus
-    if corpus.format not in WITH_COLUMNS:
+    # A pipe can be read once, which is enough unless it is the reference too.
+    system = corpus.with_column(chosen) if corpus.is_file or corpus is reference else copy(corpus)
+    system.column = chosen
+    if system.format in WITH_COLUMNS:
+        return system
+    if column:
         raise TextprepError(
-            f"{corpus.name} was read as {corpus.format}, which has no column {column}. "
+            f"{corpus.name} was read as {system.format}, which has no column {column}. "
             "Check --hyp-column and --format."
         )
-    if not corpus.is_file and corpus is not reference:  # a pipe, which is read only this once
-        corpus.column = column
-        return corpus
-    return corpus.with_column(column)
+    return corpus
 
 
 def column_values(transcript: Transcript, title: str) -> list[str]:

@@ -7,6 +7,7 @@ from itertools import accumulate, product
 from math import inf
 from typing import NamedTuple
 
+from asr_textprep.errors import TextprepError
 from asr_textprep.score.alignment import (
     CORRECT,
     DELETION,
@@ -29,6 +30,7 @@ def _single(cost: float) -> float:
 _OPTIONAL_COST, _NO_WORD_COST = 2.0, _single(0.001)
 # Past this many cells, the search keeps near the alignment of the first readings.
 _CELLS, _NARROWEST = 1_000_000, 30
+_MOST_STEPS = 50_000_000
 
 
 class _Arc(NamedTuple):
@@ -102,8 +104,15 @@ def _pair_cost(first: LenientWord, second: LenientWord) -> float:
 
 
 def _table(reference: _Lattice, hypothesis: _Lattice) -> list[_Row]:
+    corridor = list(zip(reference.arcs, _corridor(reference, hypothesis), strict=True))
+    links = sum(len(arc.previous) for arc in hypothesis.arcs) / len(hypothesis.arcs)
+    if (1 + links) * sum(len(arc.previous) * len(own) for arc, own in corridor) > _MOST_STEPS:
+        raise TextprepError(
+            f"the utterance that starts with '{' '.join(reference.words[:5])}' has too many words "
+            "in its alternatives. Cut it into segments, as STM does."
+        )
     rows: list[_Row] = []
-    for arc, columns in zip(reference.arcs, _corridor(reference, hypothesis), strict=True):
+    for arc, columns in corridor:
         above: dict[int, float] = {}
         for start, earlier in map(rows.__getitem__, arc.previous):
             for column, cost in enumerate(earlier, start):

@@ -102,7 +102,7 @@ def pair_utterances(first: Transcript, second: Transcript, *, in_order: bool = F
     """Pair by id. Position decides only if neither file has ids, or with `in_order`."""
     if in_order:
         return _paired_in_order(first, second)
-    if first.has_ids and (second.has_ids or not second.records):
+    if all(own.has_ids or not own.records for own in (first, second)):
         return _paired_by_id(first, second)
     if first.has_ids or second.has_ids:
         named, unnamed = (first, second) if first.has_ids else (second, first)

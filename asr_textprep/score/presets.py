@@ -11,6 +11,7 @@ from asr_textprep.corpus.tags import RESERVED, Tags
 from asr_textprep.normalize.characters import plain_characters, tidy_token
 from asr_textprep.score.alignment import LEVENSHTEIN, SCLITE, Costs
 from asr_textprep.score.markup import NIST_FORMATS, Alternatives, LenientWord, Part
+from asr_textprep.script.buckwalter import from_buckwalter
 from asr_textprep.script.letters import (
     ALEF,
     ALEF_HAMZA_ABOVE,
@@ -39,8 +40,8 @@ _FOREIGN_WORD = rf"(?:{_NUMBER})?+{_FOREIGN}(?:['’]?{_FOREIGN}|{_NUMBER})*+(?:
 _ARABIC_WORD = f"[{LETTERS}][{LETTERS}{MARKS}]*+"
 # Buckwalter has no use for some Latin letters, which stay in their word.
 _BUCKWALTER_WORD = rf"(?:[^\W_]|[{MARKS}])++(?:(?<=[0-9])[.,:][0-9]++)*+"
-# MGB marks a word with Latin letters so, and it can have Arabic ones too.
-_LATIN_PREFIX = "@@LAT"
+# MGB's mark of a word with Latin letters. Before Arabic ones it has been read as Buckwalter.
+_LATIN_PREFIX = ("@@LAT", from_buckwalter("@@LAT"))
 _SILENT = re.compile(r"['’]|(?<=[0-9]),(?=[0-9]{3}(?![0-9]))")
 _LENIENT = re.compile(r"(\()?(-(?![0-9]))?(.+?)(-)?(?(1)\))[.,:;!?،؛؟]*")
 
