@@ -237,11 +237,12 @@ def test_a_prediction_manifest_holds_both_sides(cli, write):
         score_wer([write("plain.json", jsonl({"text": "a"}))])
 
 
-def test_a_table_of_hypotheses_is_known_by_its_column(write):
+def test_a_table_of_hypotheses_is_known_by_its_column(cli, write):
     right = write("r.text", "u1 a b\nu2 c\n")
     for text in ("utt_id,pred_text\nu2,c\nu1,a\n", "id\thyp\nu2\tc\nu1\ta\n"):
         (score,) = score_wer([right], write("decoded.out", text)).references
         assert (score.errors, score.extra) == ((3, 0, 1, 0), 0)
+        assert "WER 33.33" in cli("score", "wer", right, "-", stdin=text).stdout
 
 
 def test_mgb_s_words_stay_whole(write):
@@ -337,9 +338,10 @@ def test_timed_words_are_scored_by_the_segment_of_their_middle(write):
         ("{ a / b (u)", "a (u)", "trn", "not closed"),
         ("r A 0 1 a", "r A * * <ALT_BEGIN>\nr A 0 1 a", "ctm", "<ALT_END>"),
         ("17 قال\n4 ذهب", "4 ذهب\n17 قال", "txt", "--format kaldi"),
+        ("talk1 قال", "talk1 قال", "txt", "--format kaldi"),
         ("take,text\n7,a\n3,b", "take,text\n3,b\n7,a", "csv", "--id-column take"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_what_cannot_be_scored_is_named(wer, reference, hypothesis, name, cause):
     with pytest.raises(TextprepError, match=cause):

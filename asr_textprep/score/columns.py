@@ -3,7 +3,6 @@
 import json
 import re
 from contextlib import suppress
-from copy import copy
 from pathlib import Path
 
 from asr_textprep.corpus.formats.columns import find_column, listed
@@ -45,7 +44,7 @@ def as_hypothesis(corpus: Corpus, reference: Corpus, column: str | None) -> Corp
     if chosen is None:
         return corpus
     # A pipe can be read once, which is enough unless it is the reference too.
-    system = corpus.with_column(chosen) if corpus.is_file or corpus is reference else copy(corpus)
+    system = corpus.with_column(chosen) if corpus.is_file or corpus is reference else corpus
     system.column = chosen
     if system.format in WITH_COLUMNS:
         return system
