@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import json
 import lzma
 import resource
 import subprocess
@@ -158,18 +159,22 @@ def test_a_damaged_later_stream_is_refused(tmp_path, suffix, damage):
     ("written_as", "read_as"),
     [("utf-8", "windows-1256"), ("windows-1256", "latin-1"), ("utf-8", "latin-1")],
 )
-@pytest.mark.parametrize("text", ["قال", "u1 قال الرجل", '{"text": "ذَهَبَ إلى بيته"}'])
-def test_text_that_was_garbled_before_it_was_saved_is_refused(tmp_path, text, written_as, read_as):
+@pytest.mark.parametrize("text", ["قال", "في", "OK ذَهَبَ إلى بيته"])
+def test_text_that_was_garbled_before_it_was_saved_is_refused(write, text, written_as, read_as):
+    if (text, written_as) == ("في", "windows-1256"):
+        text += "ها"  # two accented letters can be a word
     garbled = text.encode(written_as).decode(read_as)
-    data = f"{TEXT}{garbled}\n".encode()
-    with pytest.raises(TextprepError, match=f"(?i):21: .* in {written_as} .* read as {read_as}"):
-        read(tmp_path / "a.txt", data)
-    assert read(tmp_path / "a.txt", data, encoding="utf-8")[-1] == garbled
+    for lines in (["نعم", garbled], [json.dumps({"text": own}) for own in ("نعم", garbled)]):
+        path = write("a.txt", "\n".join(lines))
+        with pytest.raises(TextprepError, match=f"(?i):2: .* in {written_as} .* read as {read_as}"):
+            list(Corpus(path))
+        assert [record.text for record in Corpus(path, encoding="utf-8")] == ["نعم", garbled]
+    assert len(list(Corpus(write("a.csv", f"path,text\n{garbled}.wav,نعم")))) == 1
 
 
-def test_accented_letters_and_real_tahs_are_not_taken_for_garbled_text(tmp_path):
+def test_accented_letters_and_real_tahs_are_not_taken_for_garbled_text(write):
     lines = ["ÉTÉ créée São Þórður", "الحروف ÄÖÜ ألمانية", "ص،ض،ط،ظ،ع", "خطط، حظ… فقط؛ ططط"]
-    assert read(tmp_path / "a.txt", "\n".join(lines).encode()) == lines
+    assert [record.text for record in Corpus(write("a.txt", "\n".join(lines)))] == lines
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import IO, Any
 
-from asr_textprep.corpus.mojibake import find_mojibake
 from asr_textprep.errors import TextprepError
 from asr_textprep.script.words import CLUSTER
 
@@ -77,24 +76,8 @@ def _refusal(fault: str, encoding: str) -> str:
     return f"not {encoding} text, so it is damaged or in another encoding"
 
 
-def _check_mojibake(text: str, name: str, lines_before: int) -> None:
-    if found := find_mojibake(text):
-        number = lines_before + text.count("\n", 0, found.start) + 1
-        read_as = found.read_as.replace("Windows-1252", "Latin-1 or Windows-1252")
-        raise TextprepError(
-            f"{name}:{number}: {found.text} is Arabic in {found.written_as} that was once read as "
-            f"{read_as} and saved so. Get the original file, or undo that with "
-            f"iconv -f utf-8 -t {found.read_as}. To read it as it stands, give --encoding."
-        )
-
-
-def line_blocks(
-    stream: Any, name: str, encoding: str, *, trusted: bool = False
-) -> Iterator[list[str]]:
-    """The whole lines that each read brings, so that none waits for later input.
-
-    Unless the encoding is `trusted`, Arabic that was garbled before it was saved is refused.
-    """
+def line_blocks(stream: Any, name: str, encoding: str) -> Iterator[list[str]]:
+    """The whole lines that each read brings, so that none waits for later input."""
     decode = codecs.getincrementaldecoder(encoding)("surrogateescape")
     decoder = io.IncrementalNewlineDecoder(decode, translate=False)
     is_windows = codecs.lookup(encoding).name == "cp1256"
@@ -124,8 +107,6 @@ def line_blocks(
         if len(rest) > LONGEST_LINE:
             check_length(rest, f"{name}:{done + len(lines) + 1}")
         lines += [rest] if rest and not data else []
-        if not trusted:
-            _check_mojibake("\n".join(lines), name, done)
         done += len(lines)
         # Joined files have a byte order mark at the start of each part.
         yield [line.rstrip("\r").removeprefix("\ufeff") for line in lines]

@@ -91,7 +91,7 @@ def output_file(output: PathLike) -> Iterator[IO[bytes]]:
         raise TextprepError(f"{output} is a folder. Give the name of a file to write.")
     if Path(plain_name(path)).suffix.lower() in _OTHER_ARCHIVES:
         raise TextprepError(
-            f"{output}: that kind of file is not written. Use plain text, .gz, .bz2 or .xz."
+            f"{output}: that kind of file is not written. Use .gz, .bz2, .xz or plain text."
         )
     # A pipe or a device cannot be replaced, and /dev/fd/3 may stand for a log being added to.
     if path.exists() and (not path.is_file() or str(path.parent) in _DESCRIPTOR_FOLDERS):

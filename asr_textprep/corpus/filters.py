@@ -144,13 +144,13 @@ class Filter(ABC):
         check_not_read(output, self.files_in_use())
         if shard and is_among(output, [corpus.path for corpus in corpora]):
             raise TextprepError(f"{output} is an input. Give the shard a file of its own.")
+        parts = Shard.parse(shard, corpora).lines(corpora) if shard else [None] * len(corpora)
         for corpus in corpora:
             corpus.sample(prompt=True)
         if len(tables := [c.name for c in corpora if c.format in ("csv", "tsv", "vtt")]) > 1:
             raise TextprepError(
                 f"{' and '.join(tables[:2])} each have a header. Give one at a time."
             )
-        parts = Shard.parse(shard, corpora).lines(corpora) if shard else [None] * len(corpora)
         with output_file(output) as stream:
             for corpus in corpora:
                 corpus.check_apart_from(stream)

@@ -31,6 +31,7 @@ from asr_textprep.corpus.formats.detection import (
 from asr_textprep.corpus.formats.jsonl import has_key
 from asr_textprep.corpus.formats.record import WITH_COLUMNS, Record, Source
 from asr_textprep.corpus.formats.tables import find_header
+from asr_textprep.corpus.mojibake import mojibake_in
 from asr_textprep.corpus.tags import Tags, checked_tags
 from asr_textprep.errors import TextprepError, check_choice
 from asr_textprep.script.buckwalter import Variant, from_buckwalter, to_buckwalter
@@ -153,9 +154,7 @@ class Corpus:
             with self._opened() as stream:
                 self.encoding = detect_encoding(stream)
         with self._opened() as stream:
-            yield from line_blocks(
-                stream, self.name, self.encoding or "utf-8", trusted=self._is_encoding_given
-            )
+            yield from line_blocks(stream, self.name, self.encoding or "utf-8")
 
     def sample(self, *, prompt: bool = False) -> list[str]:
         """The first lines. With `prompt`, only those that a pipe has for now, and at least one."""
@@ -229,6 +228,10 @@ class Corpus:
             self.name, self.column, is_given, self._tags, self.id_column, self.sample(), needs_ids
         )
         for record in READERS[self.format](self.lines(), source):
+            if not self._is_encoding_given and (garbled := mojibake_in(record.text)):
+                raise source.refusal(
+                    record.line, f"{garbled} To read it as it stands, give --encoding."
+                )
             if self.buckwalter:
                 record.text = self._in_arabic(record.text, self.buckwalter)
             if len(record.text) > LONGEST_WORD:
@@ -288,7 +291,7 @@ class Corpus:
         """For a manifest: how the file was read, and its checksum once it has been."""
         return {
             "path": self.name,
-            "format": self.format,
+            "format": self._given_format or ("text" if self._sample is None else self.format),
             "encoding": self.encoding or "utf-8",
             "column": self.column,
             "id_column": self.id_column,
