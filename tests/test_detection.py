@@ -10,6 +10,7 @@ from asr_textprep.corpus import Corpus
 from asr_textprep.diacritize import Diacritizer
 from asr_textprep.normalize import Normalizer
 from asr_textprep.prepare import prepare
+from asr_textprep.pronounce import Phonemizer
 
 FIRST, SECOND = "قال الرجل", "ذهب الولد مسرعا"
 SAMPLES = {
@@ -273,6 +274,12 @@ def test_marks_are_all_that_subtitles_gain(write, tmp_path):
     marked = (tmp_path / "out").read_text("utf-8")
     assert "".join(c for c in marked if not "\u064b" <= c <= "\u0652") == text
     assert "<u>ذَهَبَ</u>" in marked
+
+
+def test_phones_are_broken_into_lines_near_the_same_word(write, tmp_path):
+    path = write("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nكَتَبَ كَتَبَ\nكَتَبَ كَتَبَ\n")
+    Phonemizer().files([path], tmp_path / "out")
+    assert [line.count("k") for line in lines_of(tmp_path / "out")[2:]] == [2, 2]
 
 
 def test_a_missing_blank_line_loses_no_cue_and_broken_times_are_named(write):

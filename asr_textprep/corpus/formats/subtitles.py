@@ -24,6 +24,8 @@ _STYLING = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_CUE = 10_000
+# A result less like its text than this, as phones are, is divided in proportion.
+_LEAST_SIMILARITY = 0.2
 
 _Block = list[tuple[int, str]]
 
@@ -48,6 +50,9 @@ def _unstyled(written: str) -> tuple[str, list[_Style]]:
 
 def _aligned(text: str, result: str, offsets: Sequence[int]) -> Iterator[int]:
     """The place in `result` of each of these ascending offsets in `text`."""
+    if Levenshtein.normalized_similarity(text, result) < _LEAST_SIMILARITY:
+        yield from (offset * len(result) // len(text) for offset in offsets)
+        return
     steps = iter(Levenshtein.opcodes(text, result))
     step = next(steps)
     for offset in offsets:
