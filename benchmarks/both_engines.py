@@ -10,19 +10,21 @@ import argparse
 import math
 import re
 import tempfile
+from operator import attrgetter
 from pathlib import Path
 
 from timing import print_head, print_row
 
 from asr_textprep.diacritize.layered.classes import word_class
 from asr_textprep.diacritize.layered.folder import WORDS
-from asr_textprep.diacritize.reader import Reader
-from asr_textprep.diacritize.tokens import TOKEN, stand_in
+from asr_textprep.diacritize.readings import merged
+from asr_textprep.diacritize.tokens import stand_in
+from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.models import Models
 from asr_textprep.ngram import Lattices, best_choices, read_binary
+from asr_textprep.normalize.cleaner import cleaner
 from asr_textprep.score import score_diacritics
 from asr_textprep.script.letters import LETTERS, strip_marks
-from asr_textprep.script.words import WORD
 
 WEIGHTS = (0.0, 0.1, 0.2, 0.4, 0.8)
 N_BEST = 8
@@ -41,16 +43,14 @@ def main() -> None:
     print_head("Text", *(f"Weight {weight}" for weight in WEIGHTS))
     for text in args.texts:
         lines = ALTERNATIVES.sub(r"\1", strip_marks(text.read_text("utf-8"))).splitlines()
-        rows, slots = list(map(TOKEN.findall, lines)), []
-        for row, ranked in zip(
-            rows, map(iter, Reader(Models(args.model)).rank(lines, N_BEST)), strict=True
-        ):
-            slots += [
-                {str(r.meant): p for r, p in next(ranked).items()}
-                if WORD.match(t)
-                else {stand_in(t): 1}
-                for t in row
-            ]
+        utterances = cleaner().as_typed(lines)
+        Vowelizer(Models(args.model))(utterances, N_BEST)
+        rows = [utterance.tokens for utterance in utterances]
+        slots = [
+            merged(attrgetter("text"), readings) or {stand_in(token.text): 1}
+            for utterance in utterances
+            for token, readings in zip(utterance.tokens, utterance.readings, strict=True)
+        ]
         arcs = [[ngrams.number([word_class(form), form]) for form in slot] for slot in slots]
         errors = []
         for weight in WEIGHTS:

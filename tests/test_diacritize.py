@@ -10,7 +10,6 @@ from asr_textprep import TextprepError
 from asr_textprep.corpus.notes import Event
 from asr_textprep.diacritize import Diacritizer
 from asr_textprep.diacritize.convention import completed, in_convention, is_complete
-from asr_textprep.diacritize.reader import Reader
 from asr_textprep.script.letters import DAMMA, SHADDA, SUKUN, TANWEEN, strip_marks
 from asr_textprep.script.words import WORD, parse_word
 
@@ -51,8 +50,7 @@ def test_a_hamza_on_a_connecting_alef_is_taken_off():
 
 @pytest.mark.parametrize("imperative", ["اعْرِفْ", "اِسمح"])
 def test_marks_keep_an_imperative_from_gaining_a_hamza_above(imperative):
-    ((reading, _),) = Reader().read([f"{imperative} لي"])
-    assert not reading.meant.letters.startswith("أ")
+    assert not Diacritizer(restore_spelling=True)(f"{imperative} لي").startswith("أ")
 
 
 @pytest.mark.parametrize("line", ["", "  ", "OK 42", "\u064e", "😀"])

@@ -19,7 +19,7 @@ from asr_textprep.backmap import Backmapper
 from asr_textprep.decompose import Decomposer
 from asr_textprep.diacritize import Diacritizer
 from asr_textprep.diacritize.bilstm import choices
-from asr_textprep.diacritize.reader import Reader
+from asr_textprep.models import Models
 from asr_textprep.normalize import Normalizer
 from asr_textprep.prepare import prepare
 from asr_textprep.pronounce import Phonemizer
@@ -106,8 +106,9 @@ def test_3_the_network_s_scores_are_the_same_bits_in_any_batch(monkeypatch):
     def scores_of(batches):
         seen.clear()
         for batch in batches:
-            Reader().model.get()._cache = None  # so that words are encoded in this batch too
-            Reader().read(batch)
+            # So that words are encoded in this batch too.
+            Models().diacritizer.get()._vocabulary = None
+            Diacritizer().process(batch, [])
         return sorted(row.tobytes() for row in np.concatenate(seen))
 
     assert scores_of([lines]) == scores_of([[line] for line in lines])

@@ -11,7 +11,7 @@ LAYERS = [
     ["errors"],
     ["script"],
     ["ngram", "corpus"],
-    ["models"],
+    ["models", "utterance"],
     ["normalize"],
     ["lm", "score"],
     ["diacritize", "subwords"],

@@ -1,4 +1,3 @@
-import re
 import unicodedata
 
 import pytest
@@ -118,7 +117,7 @@ def test_output_is_safe_for_kaldi(line):
 )
 def test_the_quick_look_misses_nothing(line):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(cleaner, "_NEEDS_WORK", re.compile(""))
+        patch.setattr(cleaner, "needs_work", lambda line: True)
         thorough = tts(line)
     assert tts(line) == thorough
 

@@ -19,7 +19,7 @@ from asr_textprep.diacritize.bilstm.phrases import (
 from asr_textprep.diacritize.bilstm.symbols import symbol_ids
 from asr_textprep.diacritize.bilstm.training.phrase_cases import Cases
 from asr_textprep.diacritize.bilstm.training.phrase_weights import fitted_weights
-from asr_textprep.diacritize.reader import Reader
+from asr_textprep.models import Models
 
 # Without marks, the verb can be "I wrote", "she wrote" or "was written".
 BARE = "كتبت الرسالة أمس"
@@ -34,7 +34,9 @@ def hashes(*words):
 
 @pytest.fixture(scope="module")
 def network_alone(tmp_path_factory):
-    folder = shutil.copytree(Reader().model.folder, tmp_path_factory.mktemp("alone") / "model")
+    folder = shutil.copytree(
+        Models().diacritizer.folder, tmp_path_factory.mktemp("alone") / "model"
+    )
     manifest = json.loads((folder / "manifest.json").read_bytes())
     manifest["files"].pop(PHRASES, None)
     (folder / PHRASES).unlink(missing_ok=True)

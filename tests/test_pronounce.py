@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from asr_textprep.corpus.notes import Event
 from asr_textprep.pronounce import Phonemizer
-from asr_textprep.pronounce.joins import say
+from asr_textprep.pronounce.joins import word_forms
 from asr_textprep.pronounce.phones import NAMES, ONSET, STEM_START
 from asr_textprep.script.letters import KASRA, LETTERS, SHADDA, SHORT_VOWELS, SUKUN, TANWEEN
 from asr_textprep.script.words import Word
@@ -188,6 +188,6 @@ words = st.lists(
 
 @given(st.lists(words, min_size=20, max_size=20))
 def test_any_marked_word_has_declared_phones_in_any_context(batch):
-    for said in say(map(str, batch)).values():
+    for said in word_forms(map(str, batch)).values():
         for phones in said[:5]:
             assert phones and set(phones) <= {*NAMES["ascii"], ONSET, STEM_START}

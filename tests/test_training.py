@@ -20,7 +20,7 @@ from asr_textprep.diacritize.bilstm.training.names import as_name, in_arabic_syl
 from asr_textprep.diacritize.bilstm.training.network import Network, Shape
 from asr_textprep.diacritize.bilstm.training.on_device import OnDevice
 from asr_textprep.diacritize.convention import LABELS, without_helping_vowels
-from asr_textprep.diacritize.reader import Reader
+from asr_textprep.models import Models
 from asr_textprep.prepare import prepare
 from asr_textprep.script.buckwalter import to_buckwalter
 from asr_textprep.script.clitics import SPLITS, Article, Split
@@ -212,7 +212,7 @@ def test_torch_reads_as_the_graphs_do():
         SENTENCES[1].split(),
         ["ذهب", "الولد", "إلى", "المدرسة"],
     ]
-    tokens, folder = [strip_marks(t) for line in lines for t in line], Reader().model.folder
+    tokens, folder = [strip_marks(t) for line in lines for t in line], Models().diacritizer.folder
     graphs, floats = (
         Bilstm(folder, Runtime(folder, d)).rank(tokens, [*map(len, lines)], 1)
         for d in (None, OnDevice(folder, "cpu"))

@@ -1,7 +1,7 @@
 """The search for the likeliest words."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, islice, pairwise
 
 from asr_textprep.backmap.groups import Group, groups
@@ -48,6 +48,9 @@ class Backmapper(Filter):
     def __init__(self, model: PathLike | None = None, *, merge_nbest: bool = False) -> None:
         self._model = ModelHandle(LOADERS[BACKMAPPER.name], model)
         self.merge_nbest = merge_nbest
+
+    def files_in_use(self) -> Iterable[PathLike]:
+        return [self._model.folder]
 
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
         model: TupleModel = self._model.get()

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import get_args
+from typing import Unpack, get_args
+
+import numpy as np
 
 from asr_textprep.backmap.tuples import (
     DEFAULT_ORDER,
     DEFAULT_PRUNE,
-    tuples_of,
     write_tuple_model,
 )
 from asr_textprep.corpus.checks import checked_chunks
@@ -17,19 +18,23 @@ from asr_textprep.corpus.folders import output_folder
 from asr_textprep.corpus.notes import Note, Notes
 from asr_textprep.corpus.parallel import Workers
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
+from asr_textprep.decompose.forms import FormLines, Forms, as_sentences, form_lines
 from asr_textprep.decompose.schemes import Scheme
 from asr_textprep.decompose.splitter import Splitter
-from asr_textprep.decompose.transcripts import Transcriber
 from asr_textprep.errors import check_choice
+from asr_textprep.models import ModelOptions, Models
 from asr_textprep.models.kinds import BACKMAPPER
+from asr_textprep.ngram import Workspace
 from asr_textprep.ngram.estimate import check_settings
-from asr_textprep.ngram.text import NumberedText
+from asr_textprep.normalize.cleaner import cleaner
 
 
-def _align(
-    transcribe: Transcriber, scheme: Scheme, lines: Sequence[str], notes: list[Note]
-) -> list[list[str]]:
-    return [tuples_of(u.morphemes(scheme), u.words) for u in transcribe(lines, notes) if u.words]
+def _analysed(
+    split: Splitter, tags: tuple[str, ...], lines: Sequence[str], notes: list[Note]
+) -> FormLines:
+    utterances = cleaner(tags).normalized(lines, notes)
+    split(utterances)
+    return form_lines(utterances, notes)
 
 
 def train_backmapper(
@@ -42,21 +47,26 @@ def train_backmapper(
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Progress = no_progress,
+    **options: Unpack[ModelOptions],
 ) -> Notes:
     """Normalize and decompose word text, and write a folder that maps its morphemes back.
 
-    Above order 1, n-grams seen at most `prune` times are left out.
+    Above order 1, n-grams seen at most `prune` times are left out. `options` are as for `Models`.
     """
     check_choice("scheme", scheme, get_args(Scheme))
     check_settings(order, prune)
-    workers = Workers(jobs, scheduler)
-    corpora, notes, tuples = as_corpora(sources), Notes(), NumberedText()
-    with output_folder(output, BACKMAPPER, [corpus.path for corpus in corpora]) as draft:
+    workers, split = Workers(jobs, scheduler), Splitter(Models(**options))
+    corpora, notes, forms = as_corpora(sources), Notes(), Forms()
+    with (
+        output_folder(output, BACKMAPPER, [corpus.path for corpus in corpora]) as draft,
+        Workspace(None, draft.path.parent) as space,
+    ):
+        text = space.column(np.int32)
         for corpus in corpora:
+            stage = partial(_analysed, split, corpus.tags)
             chunks = checked_chunks(corpus, whole_words=True)
-            align = partial(_align, Transcriber(corpus.tags, Splitter(), None), scheme)
-            for _, lines in map_chunks(align, corpus, chunks, notes, workers, progress):
-                tuples.extend(lines)
-        write_tuple_model(draft, tuples, scheme, order, prune)
+            for _, lines in map_chunks(stage, corpus, chunks, notes, workers, progress):
+                text.append(as_sentences(forms.add(lines)[lines.ids], lines.lengths))
+        write_tuple_model(draft, forms, text, space, scheme, order, prune)
         draft.details["inputs"] = [corpus.describe() for corpus in corpora]
     return notes

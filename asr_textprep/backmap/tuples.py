@@ -6,12 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from asr_textprep.corpus.folders import Draft, open_model
+from asr_textprep.decompose.forms import Forms, TokenTable
 from asr_textprep.decompose.schemes import Scheme
 from asr_textprep.models.kinds import BACKMAPPER
-from asr_textprep.ngram import estimate, read_binary, write_binary
-from asr_textprep.ngram.text import SPECIAL_WORDS, UNKNOWN, NumberedText
+from asr_textprep.ngram import Workspace, estimate_on_disk, read_binary, write_binary
+from asr_textprep.ngram.text import SPECIAL_WORDS, UNKNOWN
+from asr_textprep.ngram.workspace import Column
 from asr_textprep.script.clitics import attach
-from asr_textprep.script.letters import BEH, FOLDINGS, LETTERS, WAW, bare_alefs
+from asr_textprep.script.letters import BEH, FOLDINGS, WAW, bare_alefs
 from asr_textprep.script.markers import MARKER
 
 DEFAULT_ORDER = 3
@@ -21,12 +23,6 @@ _FILE, _COUNTS = "tuples.npz", "counts.npz"
 _BETWEEN = "\t"
 # How a corpus can be spelled throughout. Words that it lacks are then spelled in the same way.
 _HABITS: dict[str, Callable[[str], str]] = {"standard": str, "bare alefs": bare_alefs, **FOLDINGS}
-
-
-def tuples_of(morphemes: Iterable[str], words: Iterable[str]) -> list[str]:
-    """Each word paired with its morphemes. Tags and foreign words need no mapping."""
-    pairs = zip(morphemes, words, strict=True)
-    return [own + _BETWEEN + word if word[0] in LETTERS else UNKNOWN for own, word in pairs]
 
 
 def _habit(pairs: Iterable[str]) -> str:
@@ -41,14 +37,21 @@ def _habit(pairs: Iterable[str]) -> str:
 
 def write_tuple_model(
     draft: Draft,
-    tuples: NumberedText,
+    forms: Forms,
+    text: Column,
+    space: Workspace,
     scheme: Scheme,
     order: int = DEFAULT_ORDER,
     prune: int = 0,
 ) -> None:
-    model = estimate(tuples.words, tuples.tokens, order, prune=prune)
+    """Estimate the model from a `text` of `forms`. Tags and foreign words need no mapping."""
+    rows = zip(forms.written(scheme), forms.words, forms.parses, strict=True)
+    pairs = [own + _BETWEEN + word if parse else UNKNOWN for own, word, parse in rows]
+    tuples = TokenTable.of([pair] for pair in pairs[len(SPECIAL_WORDS) :])
+    tokens = tuples.rewrite(text, space.column(np.int32))
+    model = estimate_on_disk(tuples.vocabulary, tokens, order, space, prune=prune)
     write_binary(model, draft.path / _FILE, compress=True)
-    counts = np.bincount(tuples.tokens, minlength=len(model.words)).astype(np.int32)
+    counts = space.bincount(tokens, len(model.words))[:]
     np.savez_compressed(draft.path / _COUNTS, counts=counts)
     draft.details["settings"] = {"scheme": scheme, "order": order, "prune": prune}
     draft.details["habit"] = _habit(model.words)

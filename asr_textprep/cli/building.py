@@ -4,11 +4,12 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from asr_textprep.cli.messages import progress_bar, say, say_notes
-from asr_textprep.cli.models import add_models, model_options
+from asr_textprep.cli.models import add_jeem, add_models, model_options
 from asr_textprep.cli.options import (
     Commands,
     add_command,
     add_lexicon_form,
+    add_memory,
     add_min_probability,
     add_order,
     add_output,
@@ -23,7 +24,7 @@ from asr_textprep.corpus.records import Corpus
 if TYPE_CHECKING:
     from asr_textprep.lexicon import Lexicon
 
-_SHARED = ("max_variants", "min_probability", "min_count", "jobs", "scheduler")
+_SHARED = ("max_variants", "min_probability", "min_count", "jeem", "jobs", "scheduler")
 
 
 def _prepare(arguments: Namespace) -> None:
@@ -37,7 +38,7 @@ def _prepare(arguments: Namespace) -> None:
             corpus,
             arguments.output,
             lm_text=extra,
-            **named(arguments, "order", "shard", *_SHARED),
+            **named(arguments, "order", "memory", "shard", *_SHARED),
             **model_options(arguments),
             progress=progress,
         )
@@ -89,7 +90,8 @@ def _add_corpus(parser: ArgumentParser) -> None:
         "corpus", metavar="CORPUS", help="a text file, or a Kaldi or LJSpeech folder"
     )
     add_output(parser)
-    add_models(parser)
+    add_models(parser, splits=True)
+    add_jeem(parser)
     add_scheduler(parser)
     parser.add_argument(
         "--max-variants",
@@ -119,6 +121,7 @@ def add_commands(commands: Commands) -> None:
     )
     _add_corpus(parser)
     add_order(parser, 4)
+    add_memory(parser)
     add_shard(parser, "only analyse that part, for a last run without --shard to gather")
     parser.add_argument(
         "--lm-text",

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from asr_textprep.cli.messages import progress_bar, say_notes
-from asr_textprep.cli.models import add_models, model_options
+from asr_textprep.cli.models import add_jeem, add_models, model_options
 from asr_textprep.cli.options import (
     Commands,
     add_command,
@@ -31,7 +31,7 @@ def _diacritizer(arguments: Namespace) -> Filter:
     from asr_textprep.diacritize import Diacritizer
 
     return Diacritizer(
-        **named(arguments, "engine", "restore_spelling", "endings"),
+        **named(arguments, "engine", "restore_spelling", "endings", "tags"),
         **model_options(arguments),
     )
 
@@ -51,7 +51,7 @@ def _decomposer(arguments: Namespace) -> Filter:
 
     return Decomposer(
         arguments.scheme,
-        **named(arguments, "vowelized"),
+        **named(arguments, "vowelized", "tags"),
         **model_options(arguments),
     )
 
@@ -153,12 +153,7 @@ def add_commands(commands: Commands) -> None:
         "--emphasis", action="store_true", help="give vowels beside an emphatic their own phones"
     )
     voices.add_argument("--punctuation", action="store_true", help="keep , . ? ! : ; as tokens")
-    voices.add_argument(
-        "--jeem",
-        choices=["j", "zh", "g"],
-        default="j",
-        help="the sound of that letter: as in jam (default), in vision, or in go",
-    )
+    add_jeem(voices)
 
     parser = _add_filter(
         commands,

@@ -1,12 +1,13 @@
 """The options that name the models in use."""
 
-from argparse import ArgumentParser, Namespace
-from typing import Any
+from argparse import ArgumentParser, Namespace, _ArgumentGroup
+from typing import Any, get_args
 
 from asr_textprep.cli.options import add_device, add_morph_db
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.models import ModelOptions
 from asr_textprep.models.kinds import MODEL_NAMES
+from asr_textprep.script.dialect import Jeem
 
 
 def add_models(parser: ArgumentParser, *, splits: bool = False) -> None:
@@ -29,6 +30,15 @@ def add_models(parser: ArgumentParser, *, splits: bool = False) -> None:
     if splits:
         parser.add_argument("--splitter", metavar="DIR", help="a folder from 'train decomposer'")
         add_morph_db(parser, "to take each word's candidate splits from")
+
+
+def add_jeem(parser: "ArgumentParser | _ArgumentGroup") -> None:
+    parser.add_argument(
+        "--jeem",
+        choices=get_args(Jeem),
+        default="j",
+        help="the sound of that letter: as in jam (default), in vision, or in go",
+    )
 
 
 def model_options(arguments: Namespace) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count, islice, takewhile
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from asr_textprep.corpus.checks import check_no_alternatives, misreadings
 from asr_textprep.corpus.decoding import check_length
@@ -29,7 +29,7 @@ Stage = Callable[[Sequence[str], list[Note]], Result]
 _BATCH_LINES = 1000
 
 
-def _run_stage(stage: Stage[Result], lines: Sequence[str]) -> tuple[Result, Digest]:
+def _run_stage(stage: Stage[Result], lines: Any) -> tuple[Result, Digest]:
     notes: list[Note] = []
     return stage(lines, notes), digest(notes)
 
@@ -39,15 +39,19 @@ def _texts(chunk: list[Record]) -> list[str]:
 
 
 def map_chunks(
-    stage: Stage[Result],
+    stage: Callable[[Any, list[Note]], Result],
     corpus: Corpus,
     chunks: Iterable[list[Record]],
     notes: Notes,
     workers: Mapper,
     progress: Progress,
+    argument: Callable[[list[Record]], object] = _texts,
 ) -> Iterator[tuple[list[Record], Result]]:
-    """Each of the corpus's `chunks` with what `stage` makes of it. Notes get their line numbers."""
-    results = workers.map(partial(_run_stage, stage), chunks, _texts)
+    """Each of `chunks` with what `stage` makes of its `argument`, which by default is its lines.
+
+    Notes get their line numbers.
+    """
+    results = workers.map(partial(_run_stage, stage), chunks, argument)
     for number, (chunk, (result, noted)) in enumerate(results):
         if number == 0:
             notes.warnings += misreadings(corpus, chunk)

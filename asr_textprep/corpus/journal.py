@@ -6,10 +6,14 @@ none of its old results, and nothing has to be compared or thrown away.
 
 import hashlib
 import json
+import pickle
 import shutil
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from functools import cache, partial
+from io import BytesIO
 from pathlib import Path
 from typing import IO, Any, Self
 
@@ -28,13 +32,29 @@ def _encoded(value: object) -> bytes:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
 
 
-def _as_json(function: Callable[[Argument], Any], argument: Argument | None) -> bytes | None:
-    return None if argument is None else _encoded(function(argument))
+def _pickled(function: Callable[[Argument], Any], argument: Argument | None) -> bytes | None:
+    return None if argument is None else pickle.dumps(function(argument), 5)
+
+
+class _DataUnpickler(pickle.Unpickler):
+    """Builds only arrays and this package's records, so a planted file cannot run code."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        if (module, name) in (("numpy", "dtype"), ("numpy._core.numeric", "_frombuffer")):
+            return super().find_class(module, name)
+        if module.startswith(f"{_PACKAGE.name}.") and module in sys.modules:
+            found = vars(sys.modules[module]).get(name)
+            if isinstance(found, type) and issubclass(found, tuple | Enum):
+                return found
+        raise pickle.UnpicklingError(f"{module}.{name} is not data")
 
 
 @dataclass(frozen=True)
 class Journal:
-    """A `Mapper` for arguments and results that JSON can hold. Tuples come back as lists."""
+    """A `Mapper` for arguments that JSON can hold, and results made of records and arrays.
+
+    It takes each item's argument in order, before it draws the next item.
+    """
 
     folder: Path
     workers: Mapper
@@ -57,7 +77,7 @@ class Journal:
     ) -> Iterator[tuple[Item, Result]]:
         tasks = ((item, own := argument(item), self._path(own)) for item in items)
         results = self.workers.map(
-            partial(_as_json, function), tasks, lambda task: None if task[2].exists() else task[1]
+            partial(_pickled, function), tasks, lambda task: None if task[2].exists() else task[1]
         )
         for (item, _, path), result in results:
             if result is None:
@@ -65,7 +85,7 @@ class Journal:
             else:
                 with output_file(path) as stream:
                     stream.write(result)
-            yield item, json.loads(result or path.read_bytes())
+            yield item, _DataUnpickler(BytesIO(result or path.read_bytes())).load()
 
     def file(self, output: Path, write: Callable[[IO[bytes]], Any]) -> Any:
         """Make `output` with `write`, or copy it from an earlier run. Gives what `write` gave."""

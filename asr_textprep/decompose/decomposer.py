@@ -1,45 +1,41 @@
 """Decomposition of running text."""
 
-import re
 from collections.abc import Iterable, Sequence
-from typing import get_args
+from dataclasses import replace
+from itertools import islice
+from typing import Unpack, get_args
 
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.notes import Event, Note
-from asr_textprep.corpus.records import Corpus
+from asr_textprep.corpus.tags import checked_tags
 from asr_textprep.decompose.schemes import Scheme, decomposed
 from asr_textprep.decompose.splitter import Splitter
-from asr_textprep.decompose.vocabulary import Parse
 from asr_textprep.diacritize.diacritizer import marks_as_typed
-from asr_textprep.diacritize.reader import Reader
+from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.errors import check_choice
-from asr_textprep.models import Models
-from asr_textprep.models.kinds import Device
-from asr_textprep.script.letters import LETTERS
+from asr_textprep.models import ModelOptions, Models
+from asr_textprep.normalize.cleaner import cleaner
 from asr_textprep.script.markers import MARKED_CLITIC, MARKER, escape
-from asr_textprep.script.words import WORD, Word, parse_word
+from asr_textprep.script.tables import Interned
+from asr_textprep.script.words import Word, parse_word
+from asr_textprep.utterance import Field, Parse, Reading, Token, Utterance
 
-_WORDS = re.compile(f"({WORD.pattern})")
-# Anything but words and the punctuation that plainly stands between them.
-_UNUSUAL = re.compile(f'[+@]|[{LETTERS}][^ {LETTERS}]+[{LETTERS}]|[^ {LETTERS}(«"][{LETTERS}]')
-
-
-def _with_words(parts: list[str], words: Iterable[str]) -> str:
-    """The line that `_WORDS` split into `parts`, with other words."""
-    parts = parts.copy()
-    parts[1::2] = words
-    return "".join(parts)
+# A parse, the scheme to write it in, and its reading if it is to have marks.
+_WRITTEN = Interned[tuple[Parse, Scheme, Reading | None], str](
+    lambda key: decomposed(key[0], key[1], str(marks_as_typed(key[2])) if key[2] else "")
+)
 
 
-def _token(token: str, split: Sequence[str], whole: Sequence[str]) -> str:
-    """Punctuation stays where it is. Only the first word in a token can be split."""
-    parts = _WORDS.split(token)
-    first = split[0].split(" ") if split else []
-    if len(first) > 1 and MARKED_CLITIC.fullmatch(parts[0] + first[0]):
-        *clitics, rest = _with_words(parts, [split[0], *whole[1:]]).split(" ")
-        return " ".join([*clitics, escape(rest)])
-    return escape(_with_words(parts, whole))
+def _respelled(utterance: Utterance) -> Utterance:
+    """A copy in which each word has the letters of its parse, and the marks that were typed."""
+    tokens = [
+        Token(str(Word(parse.letters, parse_word(token.text).marks)), True)
+        if parse and parse.letters != token.text
+        else token
+        for token, parse in zip(utterance.tokens, utterance.parses, strict=True)
+    ]
+    return replace(utterance, tokens=tokens)
 
 
 class Decomposer(Filter):
@@ -48,8 +44,7 @@ class Decomposer(Filter):
     ``d2`` separates the conjunctions w and f and the particles b, k and l. ``d2+al`` also
     separates the article before a moon letter, and ``d2+s`` the future's s. ``d2+rejoin`` only
     corrects the spelling. Marks are dropped, unless `vowelized` asks for those that `Diacritizer`
-    gives the corrected words, with its `model` and `words`. `splitter` is a folder from
-    `train_decomposer`, and `morph_db` a camel-tools database to take the candidates from.
+    gives the corrected words. `tags` stay whole, and `options` are as for `Models`.
     """
 
     def __init__(
@@ -57,62 +52,51 @@ class Decomposer(Filter):
         scheme: Scheme = "d2",
         *,
         vowelized: bool = False,
-        model: PathLike | None = None,
-        words: Corpus | PathLike | None = None,
-        device: Device = "cpu",
-        encoder: str | None = None,
-        splitter: PathLike | None = None,
-        morph_db: PathLike | None = None,
+        tags: Iterable[str] = (),
+        **options: Unpack[ModelOptions],
     ) -> None:
         check_choice("scheme", scheme, get_args(Scheme))
-        self.scheme = scheme
-        self._splitter = Splitter(splitter, morph_db)
-        self._reader = (
-            Reader(Models(model, words=words, device=device, encoder=encoder))
-            if vowelized
-            else None
-        )
+        self.scheme, self.tags, self._models = scheme, checked_tags(tags), Models(**options)
+        self._split = Splitter(self._models)
+        self._vowelize = Vowelizer(self._models) if vowelized else None
 
-    def _marks(
-        self, lines: Sequence[list[str]], parsed: Sequence[list[Parse]]
-    ) -> list[list[tuple[str, ...]]]:
-        if not self._reader:
-            return [[()] * len(parses) for parses in parsed]
-        corrected = [
-            _with_words(
-                parts,
-                (
-                    str(Word(p.letters, parse_word(w).marks))
-                    for p, w in zip(parses, parts[1::2], strict=True)
-                ),
-            )
-            for parts, parses in zip(lines, parsed, strict=True)
-        ]
-        return [[marks_as_typed(r).marks for r in line] for line in self._reader.read(corrected)]
+    def files_in_use(self) -> Iterable[PathLike]:
+        return self._models.paths
 
-    def _line(
-        self, parts: list[str], parses: Sequence[Parse], marks: Sequence[tuple[str, ...]]
-    ) -> str:
-        split = [decomposed(p, self.scheme, m) for p, m in zip(parses, marks, strict=True)]
-        plain = _with_words(parts, [parse.letters for parse in parses])
-        if not _UNUSUAL.search(plain):
-            return " ".join(_with_words(parts, split).split())
-        whole = [decomposed(p, "d2+rejoin", m) for p, m in zip(parses, marks, strict=True)]
-        tokens, done = [], 0
-        for token in plain.split():
-            words = slice(done, done + len(WORD.findall(token)))
-            tokens.append(_token(token, split[words], whole[words]))
-            done = words.stop
-        return " ".join(tokens)
+    def _field(self, field: Field, words: Sequence[tuple[Parse, Reading | None]]) -> str:
+        """Punctuation stays where it is. Only the first word between two spaces can be split."""
+        whole = [_WRITTEN[parse, "d2+rejoin", reading] for parse, reading in words]
+        if words:
+            split = _WRITTEN[words[0][0], self.scheme, words[0][1]]
+            *clitics, rest = (field.template % (split, *whole[1:])).split(" ")
+            if clitics and MARKED_CLITIC.fullmatch(clitics[0]):
+                return " ".join([*clitics, escape(rest)])
+        return escape(field.template % tuple(whole))
+
+    def _line(self, utterance: Utterance) -> str:
+        readings = (reading for own in utterance.readings for reading in own)
+        words = iter([(parse, next(readings, None)) for parse in utterance.parses if parse])
+        fields = []
+        for field in utterance.fields:
+            if field.template == "%s":
+                parse, reading = next(words)
+                fields.append(_WRITTEN[parse, self.scheme, reading])
+            elif field.text:
+                count = sum([token.is_arabic for token in field.tokens])
+                fields.append(self._field(field, list(islice(words, count))))
+        return " ".join(fields)
 
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
-        parsed, split_lines = self._splitter.parse(lines), list(map(_WORDS.split, lines))
-        for index, (parts, parses) in enumerate(zip(split_lines, parsed, strict=True)):
-            notes += respellings(parts[1::2], parses, index)
-            if MARKER in lines[index] or "@" in lines[index]:
-                escaped = (token for token in lines[index].split() if escape(token) != token)
-                notes += (Note(index, Event.ESCAPED, token) for token in escaped)
-        return list(map(self._line, split_lines, parsed, self._marks(split_lines, parsed)))
+        utterances = cleaner(self.tags).as_typed(" ".join(line.split()) for line in lines)
+        self._split(utterances)
+        notes += respellings(utterances)
+        for index, line in enumerate(lines):
+            if MARKER in line or "@" in line:
+                notes += (Note(index, Event.ESCAPED, t) for t in line.split() if escape(t) != t)
+        if self._vowelize:
+            utterances = list(map(_respelled, utterances))
+            self._vowelize(utterances)
+        return list(map(self._line, utterances))
 
     def sources(self, line: str, result: str) -> Sequence[tuple[str, range]]:
         sources, at = [], 0
@@ -122,11 +106,13 @@ class Decomposer(Filter):
         return sources
 
 
-def respellings(typed: Iterable[str], parses: Iterable[Parse | None], index: int) -> list[Note]:
+def respellings(utterances: Sequence[Utterance]) -> list[Note]:
+    """A note for each word whose parse has other letters than were typed."""
     return [
         Note(index, Event.RESPELLED, f"{letters} → {parse.letters}")
-        for word, parse in zip(typed, parses, strict=True)
+        for index, utterance in enumerate(utterances)
+        for token, parse in zip(utterance.tokens, utterance.parses, strict=True)
         if parse
-        and word != parse.letters
-        and (letters := parse_word(word).letters) != parse.letters
+        and token.text != parse.letters
+        and (letters := parse_word(token.text).letters) != parse.letters
     ]

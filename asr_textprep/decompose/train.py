@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import chain
+from typing import Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,16 +16,18 @@ from asr_textprep.corpus.folders import output_folder
 from asr_textprep.corpus.notes import Note, Notes
 from asr_textprep.corpus.parallel import Workers
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
-from asr_textprep.decompose import slips
-from asr_textprep.decompose.vocabulary import MODEL_FILE, Parse
-from asr_textprep.diacritize.reader import Reader
-from asr_textprep.diacritize.readings import Reading
-from asr_textprep.diacritize.tokens import TOKEN, stand_in
+from asr_textprep.decompose import misspellings
+from asr_textprep.decompose.vocabulary import MODEL_FILE, model_tokens
+from asr_textprep.diacritize.tokens import engine_tokens, stand_in
+from asr_textprep.diacritize.vowelizer import Vowelizer
+from asr_textprep.errors import TextprepError
+from asr_textprep.models import Models, VowelOptions
 from asr_textprep.models.kinds import DECOMPOSER
 from asr_textprep.ngram import NumberedText, estimate, write_binary
 from asr_textprep.ngram.estimate import check_settings
+from asr_textprep.normalize.cleaner import cleaner
 from asr_textprep.script.clitics import fused_split
-from asr_textprep.script.words import WORD
+from asr_textprep.utterance import Parse, Reading, Utterance
 
 DEFAULT_ORDER = 3
 _BETWEEN = "\t"
@@ -35,24 +39,33 @@ _ATTESTED = 0.01
 @lru_cache(300_000)
 def _tokens(reading: Reading, is_careful: bool) -> list[str]:
     """The tokens of a reading. Its stem is given as typed and as the network spells it."""
-    typed, meant = reading.typed.letters, reading.meant.letters
-    parse = Parse(meant, fused_split(meant) or reading.split)
-    if is_careful and slips.lacks_later_hamza(typed, parse):  # bada, "seemed", is not bada'a
+    typed = reading.typed.letters
+    parse = Parse(reading.letters, fused_split(reading.letters) or reading.split)
+    # bada, "seemed", is not bada'a
+    if is_careful and misspellings.lacks_later_hamza(typed, parse):
         parse = parse._replace(letters=typed)
-    *clitics, stem = parse.tokens
-    return [*clitics, parse._replace(letters=typed).tokens[-1] + _BETWEEN + stem]
+    *clitics, stem = model_tokens(parse)
+    return [*clitics, model_tokens(parse._replace(letters=typed))[-1] + _BETWEEN + stem]
 
 
-def _line_tokens(line: str, readings: Sequence[Reading]) -> list[str]:
+def _line_tokens(utterance: Utterance) -> list[str]:
     """A careful line is one in which the network changes at most one word."""
-    is_careful = sum(reading.typed.letters != reading.meant.letters for reading in readings) < 2
+    readings = [reading for own in utterance.readings for reading in own]
+    changed = (r.token != r.letters and r.typed.letters != r.letters for r in readings)
+    is_careful = sum(changed) < 2
     words = (_tokens(reading, is_careful) for reading in readings)
-    tokens = (next(words) if WORD.match(t) else [stand_in(t)] for t in TOKEN.findall(line))
-    return [part for token in tokens for part in token]
+    rows = (
+        next(words) if t.is_arabic else map(stand_in, engine_tokens(t)) for t in utterance.tokens
+    )
+    return list(chain.from_iterable(rows))
 
 
-def _labelled(lines: Sequence[str], notes: list[Note]) -> list[list[str]]:
-    return list(filter(None, map(_line_tokens, lines, Reader().read(lines, every_word=True))))
+def _labelled(
+    vowelize: Vowelizer, tags: tuple[str, ...], lines: Sequence[str], notes: list[Note]
+) -> list[list[str]]:
+    utterances = cleaner(tags).as_typed(lines)
+    vowelize(utterances, every_word=True)
+    return list(filter(None, map(_line_tokens, utterances)))
 
 
 def _settled(text: NumberedText) -> tuple[list[str], NDArray[np.int32]]:
@@ -75,18 +88,21 @@ def train_decomposer(
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Progress = no_progress,
+    **options: Unpack[VowelOptions],
 ) -> Notes:
-    """Label word text with the bundled network, and write a model of its morphemes.
+    """Label word text with a diacritizer, and write a model of its morphemes.
 
-    Above order 1, n-grams seen at most `prune` times are left out.
+    Above order 1, n-grams seen at most `prune` times are left out. `options` are as for `Models`.
     """
     check_settings(order, prune)
-    workers = Workers(jobs, scheduler)
+    workers, models = Workers(jobs, scheduler), Models(**options)
+    if not models.diacritizer.loader.splits:
+        raise TextprepError("this --model has not learned splits. Give a two-level BiLSTM.")
     corpora, notes, text = as_corpora(sources), Notes(), NumberedText()
     with output_folder(output, DECOMPOSER, [corpus.path for corpus in corpora]) as draft:
         for corpus in corpora:
             for _, lines in map_chunks(
-                _labelled,
+                partial(_labelled, Vowelizer(models), corpus.tags),
                 corpus,
                 checked_chunks(corpus, whole_words=True),
                 notes,

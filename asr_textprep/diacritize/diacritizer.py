@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple, Unpack, get_args
 
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.notes import Event, Note
+from asr_textprep.corpus.tags import checked_tags
 from asr_textprep.diacritize.convention import is_complete, with_sukuns
 from asr_textprep.diacritize.endings import Endings, lacks_only_ending, without_ending
-from asr_textprep.diacritize.reader import Reader
-from asr_textprep.diacritize.readings import Reading, merged
+from asr_textprep.diacritize.readings import merged
+from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.errors import TextprepError, check_at_least, check_choice
 from asr_textprep.models import DiacritizerOptions, Models
 from asr_textprep.models.kinds import EngineName
-from asr_textprep.normalize.tokens import holds_pause
+from asr_textprep.normalize.cleaner import cleaner
 from asr_textprep.script.letters import (
     ALEF_HAMZA_ABOVE,
     ALEF_HAMZA_BELOW,
@@ -27,9 +28,9 @@ from asr_textprep.script.letters import (
     SUKUN,
 )
 from asr_textprep.script.tables import CACHED_WORDS
-from asr_textprep.script.words import CLUSTER, WORD, Word
+from asr_textprep.script.words import CLUSTER, Word
+from asr_textprep.utterance import NBest, Reading, Utterance
 
-_WORDS = re.compile(f"({WORD.pattern})")
 _COMBINING_HAMZA = re.compile("[\u0653-\u0655]")
 # Readings that are written alike add up, so at least this many are asked for.
 _CALIBRATED = 5
@@ -45,7 +46,6 @@ def _label_as_typed(typed: str, meant: str, mark: str) -> str:
     return label or FATHA * (typed == ALEF_HAMZA_ABOVE)
 
 
-@lru_cache(CACHED_WORDS)
 def marks_as_typed(reading: Reading) -> Word:
     """The typed letters with all their marks. Where a hamza was left out, its vowel shows it."""
     typed, meant = reading.typed, reading.meant
@@ -66,10 +66,16 @@ def marks_as_typed(reading: Reading) -> Word:
     )
 
 
+def written(reading: Reading, restore_spelling: bool = False, endings: Endings = "full") -> str:
+    """The typed word with its missing marks, or nothing if a ligature leaves no room for them."""
+    if reading.token == reading.letters and endings == "full":
+        return reading.text
+    return _merged_with_typed(reading, restore_spelling, endings)
+
+
 @lru_cache(CACHED_WORDS)
-def _vowelize(token: str, reading: Reading, restore_spelling: bool, endings: Endings) -> str | None:
-    """`token` with the missing marks put in, or None if a ligature leaves no room for them."""
-    typed = reading.typed
+def _merged_with_typed(reading: Reading, restore_spelling: bool, endings: Endings) -> str:
+    token, typed = reading.token, reading.typed
     if is_complete(typed) or (endings != "full" and lacks_only_ending(typed)):
         return token
     word = reading.meant if restore_spelling else marks_as_typed(reading)
@@ -79,7 +85,7 @@ def _vowelize(token: str, reading: Reading, restore_spelling: bool, endings: End
         return str(word)
     clusters = CLUSTER.findall(token)
     if len(clusters) != len(typed.letters):
-        return None
+        return ""
     parts = []
     for cluster, old, given, letter, mark in zip(clusters, *typed, *word, strict=True):
         base, rest = cluster[0], cluster[1:]
@@ -105,10 +111,9 @@ class WordReadings(NamedTuple):
 class Diacritizer(Filter):
     """Adds the vowel marks. Marks that are already there are kept, and steer the rest.
 
-    `model` is a folder from `train_diacritizer` or `train_layered`, and `words` a file of words
-    whose marks are fixed. With `restore_spelling`, a missing or wrong hamza and the dots of a
-    final yeh or teh marbuta are corrected too. `endings` can be ``pausal``, which drops them
-    before punctuation and at a line's end, or ``none``.
+    `model` and `options` are as for `Models`. With `restore_spelling`, a missing or wrong hamza
+    and the dots of a final yeh or teh marbuta are corrected too. `endings` can be ``pausal``,
+    which drops them before punctuation and at a line's end, or ``none``. `tags` stay unmarked.
     """
 
     def __init__(
@@ -118,48 +123,53 @@ class Diacritizer(Filter):
         engine: EngineName | None = None,
         restore_spelling: bool = False,
         endings: Endings = "full",
+        tags: Iterable[str] = (),
         **options: Unpack[DiacritizerOptions],
     ) -> None:
         check_choice("endings", endings, get_args(Endings))
-        self._reader = Reader(Models(model, engine=engine, **options))
-        if restore_spelling and not self._reader.model.loader.respells:
+        self._models = models = Models(model, engine=engine, **options)
+        if restore_spelling and not models.diacritizer.loader.respells:
             raise TextprepError(f"{model} has a network that cannot restore spelling.")
-        self.restore_spelling = restore_spelling
-        self.endings = endings
+        self._vowelize = Vowelizer(models)
+        self.restore_spelling, self.endings = restore_spelling, endings
+        self.tags = checked_tags(tags)
 
-    def _endings(self, parts: Sequence[str]) -> Iterable[Endings]:
-        """The ending of each word in `parts`, where words alternate with what lies between."""
+    def files_in_use(self) -> Iterable[PathLike]:
+        return self._models.paths
+
+    def _utterances(self, lines: Sequence[str], n_best: int) -> list[Utterance]:
+        utterances = cleaner(self.tags).as_typed(lines)
+        self._vowelize(utterances, n_best)
+        return utterances
+
+    def _endings(self, utterance: Utterance) -> list[Endings]:
+        """How each token is to end."""
         if self.endings != "pausal":
-            return [self.endings] * (len(parts) // 2)
-        gaps = [*parts[2:-1:2], parts[-1] + " ."] if len(parts) > 1 else []
-        return ["pausal" if holds_pause(gap) else "full" for gap in gaps]
+            return [self.endings] * len(utterance.tokens)
+        return ["pausal" if pause else "full" for pause in utterance.pauses()]
 
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
         results = []
-        for index, (line, readings) in enumerate(zip(lines, self._reader.read(lines), strict=True)):
-            parts = _WORDS.split(line)
-            places = range(1, len(parts), 2)
-            for i, reading, endings in zip(places, readings, self._endings(parts), strict=True):
-                if vowelized := _vowelize(parts[i], reading, self.restore_spelling, endings):
-                    parts[i] = vowelized
-                else:
-                    notes.append(Note(index, Event.LIGATURE, parts[i]))
-            results.append("".join(parts))
+        for index, utterance in enumerate(self._utterances(lines, 1)):
+            words = []
+            for readings, endings in zip(utterance.readings, self._endings(utterance), strict=True):
+                for reading in readings:
+                    if not (word := written(reading, self.restore_spelling, endings)):
+                        notes.append(Note(index, Event.LIGATURE, reading.token))
+                    words.append(word or reading.token)
+            results.append(utterance.with_words(words))
         return results
 
     def readings(self, line: str, n_best: int = 5) -> list[WordReadings]:
         """Up to `n_best` ways to write each Arabic word of `line`, best first."""
         check_at_least("n_best", n_best, 1)
 
-        def written(token: str, endings: Endings, reading: Reading) -> str:
-            return _vowelize(token, reading, self.restore_spelling, endings) or token
-
-        (ranked,) = self._reader.rank([line], max(_CALIBRATED, n_best))
-        words = zip(WORD.finditer(line), ranked, self._endings(_WORDS.split(line)), strict=True)
-        return [
-            WordReadings(
-                *match.span(),
-                dict(islice(merged(partial(written, match[0], endings), readings).items(), n_best)),
+        def best(readings: NBest, endings: Endings) -> dict[str, float]:
+            forms = merged(
+                lambda r: written(r, self.restore_spelling, endings) or r.token, readings
             )
-            for match, readings, endings in words
-        ]
+            return dict(islice(forms.items(), n_best))
+
+        (utterance,) = self._utterances([line], max(_CALIBRATED, n_best))
+        rows = zip(utterance.spans(), utterance.readings, self._endings(utterance), strict=True)
+        return [WordReadings(*span, best(own, endings)) for span, own, endings in rows if own]

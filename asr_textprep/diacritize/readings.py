@@ -1,83 +1,64 @@
-"""A word's reading: from an engine, from two joined words, or from typed marks."""
+"""Makes a word's `Reading`: from an engine's result, from two joined words, or from its marks."""
 
+import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
-from asr_textprep.diacritize.convention import VOWEL_LETTERS, completed, is_complete
+from asr_textprep.diacritize.convention import COMPLETE, VOWEL_LETTERS, completed, is_complete
 from asr_textprep.script.clitics import WHOLE, Article, Split
-from asr_textprep.script.compounds import second_word_at
-from asr_textprep.script.letters import SHORT_VOWELS, TANWEEN
-from asr_textprep.script.tables import CACHED_WORDS
-from asr_textprep.script.words import CLUSTER, WORD, Word, parse_word
+from asr_textprep.script.letters import LETTERS, SHORT_VOWELS, TANWEEN, strip_marks
+from asr_textprep.script.words import TIDY_WORD, WORD, Word, parse_word
+from asr_textprep.utterance import NBest, Reading
 
 Key = TypeVar("Key")
 
 _WITHOUT_TANWEEN = str.maketrans(TANWEEN, SHORT_VOWELS)
-
-
-class Reading(NamedTuple):
-    """What an engine makes of one word in its context."""
-
-    typed: Word
-    """The word as it was typed."""
-    meant: Word
-    """The word in standard spelling, with all its marks."""
-    split: Split
-
-    @property
-    def said(self) -> Word:
-        """The word to pronounce. One that its writer marked in full is taken as it stands."""
-        typed = self.typed
-        could_be = typed.marks[0] or typed.letters[0] in VOWEL_LETTERS
-        return typed if could_be and is_complete(typed) else self.meant
-
-
-# A word's likeliest readings, best first, each with its probability.
-Ranked = dict[Reading, float]
+_SURELY_INCOMPLETE = re.compile(f"[{VOWEL_LETTERS}]*+[{LETTERS}]+")
+_TIDY_AND_COMPLETE = re.compile(f"(?={TIDY_WORD}$){COMPLETE.pattern}")
 
 
 class Engine(Protocol):
-    """Reads the tokens of some lines, laid end to end. Only Arabic words get a reading."""
+    """A diacritizer's model."""
 
-    def rank(
-        self, tokens: Sequence[str], line_lengths: Sequence[int], n_best: int
-    ) -> list[Ranked]: ...
+    def rank(self, tokens: Sequence[str], line_lengths: Sequence[int], n_best: int) -> list[NBest]:
+        """Up to `n_best` readings for each token of some lines, which lie end to end.
+
+        Only Arabic words get any.
+        """
 
 
-@lru_cache(CACHED_WORDS)
-def token_parts(token: str) -> tuple[str, ...]:
-    """A token, or the two words that were run together in it."""
-    letters = parse_word(token).letters if WORD.match(token) else ""
-    at = second_word_at(letters)
-    if not at or len(clusters := CLUSTER.findall(token)) != len(letters):
-        return (token,)
-    return "".join(clusters[:at]), "".join(clusters[at:])
+def make_reading(token: str, text: str, split: Split = WHOLE) -> Reading:
+    """The reading of `token` as the fully marked `text`."""
+    letters, spoken = strip_marks(text), text
+    if not _SURELY_INCOMPLETE.fullmatch(token):
+        typed = parse_word(token)
+        if (typed.marks[0] or typed.letters[0] in VOWEL_LETTERS) and is_complete(typed):
+            spoken = str(typed)
+    return Reading(token, text, letters, split, spoken)
 
 
 def joined(first: Reading, second: Reading) -> Reading:
-    typed = Word(first.typed.letters + second.typed.letters, first.typed.marks + second.typed.marks)
+    """The reading of two words that were typed as one."""
     *stem, ending = first.meant.marks
     if ending[-1:] not in first.typed.marks[-1]:  # the first word is in construct: no tanween
         ending = ending.translate(_WITHOUT_TANWEEN)
-    meant = Word(first.meant.letters + second.meant.letters, (*stem, ending, *second.meant.marks))
-    return Reading(typed, meant, first.split._replace(article=Article.ABSENT))
+    text = str(Word(first.letters, (*stem, ending))) + second.text
+    split = first.split._replace(article=Article.ABSENT)
+    return make_reading(first.token + second.token, text, split)
 
 
-@lru_cache(CACHED_WORDS)
 def own_reading(token: str) -> Reading | None:
     """The writer's reading, if `token` is a word whose marks leave no doubt."""
-    if not WORD.match(token):
-        return None
-    typed = parse_word(token)
-    meant = completed(typed)
-    return meant and Reading(typed, meant, WHOLE)
+    if _TIDY_AND_COMPLETE.fullmatch(token):
+        return Reading(token, token, strip_marks(token), WHOLE, token)
+    meant = completed(parse_word(token)) if WORD.match(token) else None
+    return meant and make_reading(token, str(meant))
 
 
-def merged(change: Callable[[Reading], Key], ranked: Ranked) -> dict[Key, float]:
-    """The probability of each result of `change`. The best reading's result stays first."""
+def merged(change: Callable[[Reading], Key], readings: NBest) -> dict[Key, float]:
+    """The total probability of each result of `change`. The best reading's result is first."""
     results: dict[Key, float] = {}
-    for reading, probability in ranked.items():
+    for reading, probability in readings.items():
         key = change(reading)
         results[key] = results.get(key, 0) + probability
     return results

@@ -2,7 +2,8 @@
 
 import re
 
-from asr_textprep.script.words import ATTACHED, WORD, Word, parse_word
+from asr_textprep.script.words import ATTACHED, DIGITS, WORD, Word, parse_word
+from asr_textprep.utterance import Token
 
 _INVISIBLE = "\u061c\u200b\u202a-\u202e\u2060-\u2069\ufeff"
 NUMBER, FOREIGN, OTHER = "0", "A", "*"
@@ -11,9 +12,14 @@ _SYMBOL_OF = {char: symbol for symbol, chars in _PUNCTUATION.items() for char in
 STAND_INS = NUMBER + FOREIGN + OTHER + "".join(_PUNCTUATION)
 
 # Stray marks and invisible characters are not tokens, so they cannot sway their neighbours.
-TOKEN = re.compile(
-    rf"{WORD.pattern}|\d+(?:[.,:/٫٬]\d+)*|[A-Za-z\u00c0-\u024f]+|[^\s{ATTACHED}{_INVISIBLE}]"
-)
+TOKEN = re.compile(rf"{WORD.pattern}|{DIGITS}|[A-Za-z\u00c0-\u024f]+|[^\s{ATTACHED}{_INVISIBLE}]")
+
+
+def engine_tokens(token: Token) -> tuple[str, ...]:
+    """An utterance's token as matches of `TOKEN`. A tag in Arabic script is one sign."""
+    if token.is_arabic:
+        return (token.text,)
+    return (OTHER,) if WORD.search(token.text) else tuple(TOKEN.findall(token.text))
 
 
 def as_word(token: str) -> Word:

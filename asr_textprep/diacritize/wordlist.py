@@ -1,12 +1,14 @@
 """The user's own readings for names and other words."""
 
+from functools import lru_cache
+
 from asr_textprep.corpus.formats.tables import as_tab_separated
 from asr_textprep.diacritize.convention import agrees, completed, stays_bare, with_sukuns
-from asr_textprep.diacritize.readings import Reading
+from asr_textprep.diacritize.readings import make_reading
 from asr_textprep.errors import TextprepError
-from asr_textprep.models import WordFile
+from asr_textprep.models import Models, WordFile
 from asr_textprep.normalize.characters import plain_characters, tidy_token
-from asr_textprep.script.clitics import CLITIC_MARKS, CONJUNCTIONS, PREPOSITIONS, attach
+from asr_textprep.script.clitics import CLITIC_MARKS, CONJUNCTIONS, PREPOSITIONS, SPLITS, attach
 from asr_textprep.script.letters import (
     HEH,
     LOAN_LETTERS,
@@ -17,6 +19,7 @@ from asr_textprep.script.letters import (
 )
 from asr_textprep.script.spelling import SKELETON
 from asr_textprep.script.words import WORD, Word, parse_word
+from asr_textprep.utterance import Parse, Reading
 
 _PROCLITICS = [
     conjunction + preposition
@@ -49,7 +52,7 @@ class WordList:
     """
 
     def __init__(self, file: WordFile) -> None:
-        self.sayings: dict[str, tuple[Word, ...]] = {}
+        self.respellings: dict[str, tuple[Word, ...]] = {}
         listed: dict[str, Word] = {}
         for number, saved in file.lines:
             line = as_tab_separated(saved)
@@ -59,17 +62,15 @@ class WordList:
                 except ValueError as error:
                     raise TextprepError(f"{file.name}:{number}: {error}") from None
         # Later entries win: words behind proclitics, then loose spellings, then the words as given.
-        stems = {form: word for written, word in listed.items() for form in _typed_forms(written)}
-        self._words = (
-            {
-                attach(clitics, form): _behind(clitics, word)
-                for form, word in (stems | listed).items()
-                if len(form) >= _SHORTEST_STEM
-                for clitics in _PROCLITICS
-            }
-            | stems
-            | listed
-        )
+        stems = {form: written for written in listed for form in _typed_forms(written)}
+        stems |= {written: written for written in listed}
+        self._listed = listed
+        self._forms = {
+            attach(clitics, form): (clitics, written)
+            for form, written in stems.items()
+            if len(form) >= _SHORTEST_STEM
+            for clitics in _PROCLITICS
+        } | {form: ("", written) for form, written in stems.items()}
 
     def _add(self, line: str, listed: dict[str, Word]) -> None:
         columns = line.strip().split("\t")[:2]
@@ -82,7 +83,7 @@ class WordList:
             )
         words = list(map(parse_word, said))
         if not WORD.fullmatch(written):
-            self.sayings[written.casefold()] = tuple(map(_as_said, words))
+            self.respellings[written.casefold()] = tuple(map(_completed_foreign, words))
             return
         letters, (word, *others) = parse_word(written).letters, words
         loosely = (
@@ -99,22 +100,40 @@ class WordList:
 
     def entry(self, token: str) -> Word | None:
         """The listed letters and marks for a token, unless its writer's own marks say otherwise."""
-        if token in self._words:
-            return self._words[token]
-        if not WORD.match(token):
-            return None
         typed = parse_word(token)
-        word = self._words.get(typed.letters)
-        if word is None:
+        if typed.letters not in self._forms:
             return None
+        clitics, written = self._forms[typed.letters]
+        word = _behind(clitics, self._listed[written])
         merged = Word(
             word.letters,
             tuple(new or old for old, new in zip(typed.marks, word.marks, strict=True)),
         )
         return merged if agrees(typed, merged) else None
 
+    def parse(self, token: str) -> Parse | None:
+        """A listed word in its listed spelling, with no split but that from its proclitics."""
+        entry = self.entry(token)
+        if not entry or could_be_pronoun(token, entry):
+            return None
+        clitics, written = self._forms[parse_word(token).letters]
+        letters = attach(clitics, written)
+        flags = clitics.startswith(CONJUNCTIONS), clitics.endswith(PREPOSITIONS)
+        splits = (split for split in SPLITS if split[:2] == flags)
+        return next((Parse(letters, s) for s in splits if s.stem(letters) == written), None)
 
-def _as_said(word: Word) -> Word:
+
+@lru_cache(4)
+def _read(file: WordFile) -> WordList:
+    return WordList(file)
+
+
+def word_list(models: Models) -> WordList | None:
+    """The user's word list, which each process reads once."""
+    return _read(models.words) if models.words else None
+
+
+def _completed_foreign(word: Word) -> Word:
     """A foreign word has no ending, and its bare letters have no vowel."""
     if not any(word.marks):
         raise ValueError(f"{word} has no vowel marks. Add them.")
@@ -136,6 +155,5 @@ def as_listed(token: str, entry: Word, reading: Reading) -> Reading:
     ends_in_vowel = not entry.marks[-1] and stays_bare(*entry, len(labels) - 1)
     if ends_in_vowel and SHADDA in labels[-1]:  # that would be another word: jaww for Joe
         labels[-1] = ""
-    return Reading(
-        parse_word(token), Word(entry.letters, with_sukuns(entry.letters, labels)), reading.split
-    )
+    text = str(Word(entry.letters, with_sukuns(entry.letters, labels)))
+    return make_reading(token, text, reading.split)

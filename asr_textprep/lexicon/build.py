@@ -1,9 +1,9 @@
 """From a corpus or a word list to one lexicon."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import get_args
+from typing import Unpack, get_args
 
 from asr_textprep.corpus.checks import checked_chunks
 from asr_textprep.corpus.files import PathLike
@@ -14,16 +14,18 @@ from asr_textprep.corpus.parallel import Workers
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.decompose.schemes import Scheme
 from asr_textprep.decompose.splitter import Splitter
-from asr_textprep.decompose.transcripts import Transcriber
-from asr_textprep.diacritize.reader import Reader
+from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.errors import TextprepError, check_choice
-from asr_textprep.lexicon.collector import Collector, Counted, Plan, Variety
 from asr_textprep.lexicon.entries import Entry, Limits
+from asr_textprep.lexicon.evidence import N_BEST, Evidence, Lexicographer, Sample
 from asr_textprep.lexicon.existing import ExistingLexicon, inventory_for, lexicon_file, read_lexicon
 from asr_textprep.lexicon.exports import Export, write_export
 from asr_textprep.lexicon.variants import Units
-from asr_textprep.models import Models
-from asr_textprep.models.kinds import Device
+from asr_textprep.models import ModelOptions, Models
+from asr_textprep.normalize.cleaner import cleaner
+from asr_textprep.pronounce.pronouncer import Pronouncer
+from asr_textprep.script.dialect import MSA, Jeem
+from asr_textprep.utterance import Utterance
 
 LEXICON = Kind("lexicon", 1)
 
@@ -34,8 +36,17 @@ class Lexicon:
     notes: Notes
 
 
-def _count(transcribe: Transcriber, plan: Plan, lines: Sequence[str], notes: list[Note]) -> Counted:
-    return plan.counted(transcribe(lines, notes), notes)
+def _sampled(
+    lexicographer: Lexicographer,
+    stages: Sequence[Callable[[list[Utterance]], None]],
+    tags: tuple[str, ...],
+    lines: Sequence[str],
+    notes: list[Note],
+) -> Sample:
+    utterances = cleaner(tags).normalized(lines, notes)
+    for stage in stages:
+        stage(utterances)
+    return lexicographer.sample(utterances, notes)
 
 
 def _check_mfa(corpus: Corpus, scheme: Scheme | None) -> None:
@@ -57,18 +68,17 @@ def build_lexicon(
     min_probability: float = Limits.min_probability,
     min_count: float = Limits.min_count,
     extend: PathLike | None = None,
-    model: PathLike | None = None,
-    words: Corpus | PathLike | None = None,
-    device: Device = "cpu",
-    encoder: str | None = None,
+    jeem: Jeem = "j",
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Progress = no_progress,
+    **options: Unpack[ModelOptions],
 ) -> Lexicon:
     """Write a lexicon of the normalized words of `corpus` to the folder `output`.
 
     With a `scheme`, the headwords are its morphemes. `extend` is a lexicon whose entries are kept
-    as they are, so that only the words that it lacks are added.
+    as they are, so that only the words that it lacks are added. `jeem` is that letter's
+    phone, and `options` are as for `Models`.
     """
     check_choice("units", units, get_args(Units))
     check_choice("export", export, get_args(Export))
@@ -82,27 +92,25 @@ def build_lexicon(
         _check_mfa(corpus, scheme)
     earlier = None if extend is None else lexicon_file(extend)
     existing = read_lexicon(earlier, units) if earlier else ExistingLexicon()
-    variety, reader = (
-        Variety(units, scheme),
-        Reader(Models(model, words=words, device=device, encoder=encoder)),
-    )
-    plan, workers = Plan((variety,), reader, corpus.tags, limits), Workers(jobs, scheduler)
-    transcribe = Transcriber(
-        corpus.tags, scheme and Splitter(), reader if units != "grapheme" else None
-    )
-    collector, stage = Collector(plan), partial(_count, transcribe, plan)
+    models, workers, dialect = Models(**options), Workers(jobs, scheduler), MSA.with_jeem(jeem)
+    vowelizer, pronouncer = Vowelizer(models), Pronouncer(models, dialect, corpus.tags)
+    lexicographer = Lexicographer(vowelizer, pronouncer, limits)
+    stages: list[Callable[[list[Utterance]], None]] = [Splitter(models)] if scheme else []
+    stages += [partial(vowelizer, n_best=N_BEST)] if units != "grapheme" else []
+    evidence, stage = Evidence(lexicographer), partial(_sampled, lexicographer, stages, corpus.tags)
     with output_folder(output, LEXICON, [corpus.path]) as draft:
         chunks = checked_chunks(corpus, whole_words=True)
-        for _, counted in map_chunks(stage, corpus, chunks, notes, workers, progress):
-            collector.add(counted)
+        for _, sample in map_chunks(stage, corpus, chunks, notes, workers, progress):
+            evidence.add(sample)
         listed = {entry.word for entry in existing.entries}
-        (new,) = collector.lexicons(workers, corpus.spell, progress)
+        new = evidence.lexicon(units, scheme, corpus.spell, workers, progress)
         lexicon = existing.entries + [entry for entry in new if entry.word not in listed]
-        counts = {corpus.spell(w): n for w, n in collector.text.token_counts(scheme).items()}
-        inventory = inventory_for(units, existing)
+        counts = {corpus.spell(w): n for w, n in evidence.forms.token_counts(scheme).items()}
+        inventory = inventory_for(units, existing, dialect)
         notes.warnings += write_export(draft.path, export, lexicon, inventory, counts, existing)
         draft.details = {
-            "settings": {"units": units, "export": export, "scheme": scheme} | asdict(limits),
+            "settings": {"units": units, "export": export, "scheme": scheme, "jeem": jeem}
+            | asdict(limits),
             "inputs": [source.describe() for source in (corpus, *filter(None, [earlier]))],
         }
     return Lexicon(lexicon, notes)

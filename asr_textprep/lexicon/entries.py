@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from asr_textprep.corpus.tags import TAG_PHONES
+import numpy as np
+from numpy.typing import NDArray
+
 from asr_textprep.errors import TextprepError, check_at_least
-from asr_textprep.lexicon.variants import Tally, Units, spelled_letters, spelled_phones
-from asr_textprep.pronounce.foreign import foreign_phones
-from asr_textprep.script.letters import strip_marks
-from asr_textprep.script.words import parse_word
 
 SILENCE, SPOKEN_NOISE = "SIL", "SPN"
 SILENT_WORD = "!SIL"
@@ -40,24 +38,29 @@ class Limits:
             raise TextprepError(f"min-count is {self.min_count}. Give 0 or more.")
 
 
-def foreign_units(word: str, spelling: tuple[str, ...], units: Units) -> str:
-    """For a tag, or a word in another script with its result from `foreign_spelling`."""
-    if not spelling:
-        return TAG_PHONES.get(word, SPOKEN_NOISE)
-    if units == "phoneme":
-        return spelled_phones(foreign_phones(spelling))
-    words = (parse_word(w) if units == "vowelized" else strip_marks(w) for w in spelling)
-    return " ".join(map(spelled_letters, words))
+def likeliest(
+    owners: NDArray[np.int64],
+    weights: NDArray[np.float64],
+    limits: Limits,
+    in_isolation: NDArray[np.float64] | None = None,
+) -> tuple[NDArray[np.int64], list[float]]:
+    """The rows of the variants within the limits, by headword and rank, and their probabilities.
 
-
-def likeliest(tally: Tally, limits: Limits) -> list[tuple[float, str]]:
-    """The probability and pronunciation of the variants within the limits, likeliest first."""
-    weights, on_its_own = tally
-    ranked = sorted(weights, key=weights.__getitem__, reverse=True)
-    best = weights[ranked[0]]
-    floor = min(best, max(limits.min_probability * best, limits.min_count))
-    kept = [variant for variant in ranked[: limits.max_variants] if weights[variant] >= floor]
-    if on_its_own and (always := max(on_its_own, key=on_its_own.__getitem__)) not in kept:
-        kept = [*kept[: limits.max_variants - 1], always]
-    most = weights[kept[0]] or 1
-    return [(max(_LEAST, round(weights[variant] / most, 4)), variant) for variant in kept]
+    `owners` has each row's headword, in order. The variant that weighs most `in_isolation` always
+    stays, so that a word can be said between two pauses.
+    """
+    # Sums that differ only by rounding are equal, so the earlier variant wins on any machine.
+    order = np.lexsort((-weights.astype(np.float32), owners))
+    firsts = owners.searchsorted(owners)
+    weights, ranks = weights[order], np.arange(len(order)) - firsts
+    best = weights[firsts]
+    floor = np.minimum(best, np.maximum(limits.min_probability * best, limits.min_count))
+    is_kept = (ranks < limits.max_variants) & (weights >= floor)
+    if in_isolation is not None:
+        isolated = np.lexsort((-in_isolation[order], owners))[ranks == 0]
+        added = isolated[~is_kept[isolated] & (in_isolation[order[isolated]] > 0)]
+        is_kept &= (ranks < limits.max_variants - 1) | ~np.isin(owners, owners[added])
+        is_kept[added] = True
+    owners, weights = owners[is_kept], weights[is_kept]
+    most = weights[owners.searchsorted(owners)]
+    return order[is_kept], (weights / np.where(most, most, 1)).round(4).clip(_LEAST, 1).tolist()

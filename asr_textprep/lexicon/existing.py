@@ -10,8 +10,9 @@ from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.errors import TextprepError
 from asr_textprep.lexicon.entries import SILENCE, SPOKEN_NOISE, Entry
-from asr_textprep.lexicon.variants import INVENTORIES, Units
+from asr_textprep.lexicon.variants import Units, inventory
 from asr_textprep.pronounce.phones import SHORT
+from asr_textprep.script.dialect import MSA, Dialect
 
 _PROBABILITY = re.compile(r"[0-9]*\.?[0-9]+(?:[eE]-?[0-9]+)?")
 _VARIANT_NUMBER = re.compile(r"(?<=.)\([0-9]+\)$")
@@ -61,11 +62,11 @@ def _silent_units(file: Corpus, entries: Collection[Entry], units: Units) -> tup
     for word, _, pronunciation in entries:
         (of_tags if _is_tag(word) else spoken).update(pronunciation.split())
     theirs = (of_tags - spoken) | set(filter(_SILENT_UNIT.fullmatch, spoken))
-    theirs -= set(INVENTORIES[units])
+    theirs -= set(inventory(units))
     if file.path.name in _IN_A_FOLDER and (own := file.path.with_name(_SILENCE_LIST)).is_file():
         lines = Corpus(own, format="text").lines()
         theirs |= {_SPELLINGS.get(unit, unit) for _, line in lines for unit in line.split()}
-        if shared := theirs.intersection(INVENTORIES[units]):
+        if shared := theirs.intersection(inventory(units)):
             raise TextprepError(
                 f"{own} lists {min(shared)}, which is one of our {units} units. Rename it."
             )
@@ -76,7 +77,7 @@ def _check_units(
     file: Corpus, entries: dict[int, Entry], units: Units, silent: Iterable[str]
 ) -> None:
     """New entries must be in the same units as the old ones. Tags can have their own."""
-    known = {*INVENTORIES[units], *silent}
+    known = {*inventory(units), *silent}
     spoken = {n: e.pronunciation.split() for n, e in entries.items() if not _is_tag(e.word)}
     foreign = [(n, u) for n, own in spoken.items() for u in [x for x in own if x not in known][:1]]
     if len(foreign) > len(spoken) / 4:
@@ -91,10 +92,10 @@ def _check_units(
         raise TextprepError(f"{file.name} has no vowels in its entries. Use --units grapheme.")
 
 
-def inventory_for(units: Units, existing: ExistingLexicon) -> list[str]:
+def inventory_for(units: Units, existing: ExistingLexicon, dialect: Dialect = MSA) -> list[str]:
     """Our units, and any others of speech that a user's entries have."""
     theirs = {unit for entry in existing.entries for unit in entry.pronunciation.split()}
-    return sorted({*INVENTORIES[units], *theirs}.difference(existing.silent_units))
+    return sorted({*inventory(units, dialect), *theirs}.difference(existing.silent_units))
 
 
 def _headword(written: str) -> str:

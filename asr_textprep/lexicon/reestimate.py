@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import get_args
 
+import numpy as np
+
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import as_corpora
 from asr_textprep.corpus.folders import output_folder
@@ -15,7 +17,7 @@ from asr_textprep.lexicon.build import LEXICON, Lexicon
 from asr_textprep.lexicon.entries import Entry, Limits, likeliest
 from asr_textprep.lexicon.existing import inventory_for, lexicon_file, read_lexicon
 from asr_textprep.lexicon.exports import Export, write_export
-from asr_textprep.lexicon.variants import Tally, Units
+from asr_textprep.lexicon.variants import Units
 
 # The text's own probabilities count as this many occurrences, so that an unheard variant stays.
 _PRIOR = 1.0
@@ -70,12 +72,14 @@ def train_pronunciations(
         priors.setdefault(word, {})[said] = probability
     with output_folder(output, LEXICON, [file.path for file in (*files, earlier)]) as draft:
         counts = sum((_read_counts(file, priors) for file in files), Counter[tuple[str, str]]())
-        estimated, totals = [], {}
-        for word, own in priors.items():
+        rows, weights, totals = [], [], {}
+        for owner, (word, own) in enumerate(priors.items()):
             share = _PRIOR / sum(own.values())
-            weights = {said: counts[word, said] + share * p for said, p in own.items()}
-            estimated += [Entry(word, *row) for row in likeliest(Tally(weights, {}), limits)]
-            totals[word] = round(sum(weights.values()))
+            rows += [(owner, word, said) for said in own]
+            weights += [counts[word, said] + share * p for said, p in own.items()]
+            totals[word] = round(sum(weights[-len(own) :]))
+        kept = likeliest(np.array([row[0] for row in rows]), np.array(weights), limits)
+        estimated = [Entry(rows[i][1], p, rows[i][2]) for i, p in zip(*kept, strict=True)]
         inventory = inventory_for(units, existing)
         notes.warnings += write_export(draft.path, export, estimated, inventory, totals, existing)
         draft.details = {

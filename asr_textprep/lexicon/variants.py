@@ -1,15 +1,22 @@
-"""From uses to weighted pronunciations, in each kind of unit."""
+"""From the counts of readings to weighted pronunciations, in each kind of unit."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Sequence
+from itertools import chain
 from typing import Literal, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from asr_textprep.decompose.forms import Ids
 from asr_textprep.diacritize.endings import without_ending
-from asr_textprep.lexicon.uses import CONTEXTS, Start, Uses
-from asr_textprep.pronounce.endings import End, Said
+from asr_textprep.lexicon.counts import CONTEXTS, ENDS, Counts, Start
+from asr_textprep.ngram.text import Numbering
+from asr_textprep.pronounce.endings import End, WordForms
 from asr_textprep.pronounce.joins import BETWEEN_WORDS, connected
-from asr_textprep.pronounce.phones import GRAPHEMES, NAMES, ONSET, PHONES, SHORT, STEM_START
+from asr_textprep.pronounce.phones import GRAPHEMES, ONSET, PHONES, SHORT, STEM_START
+from asr_textprep.pronounce.pronouncer import Pronouncer
 from asr_textprep.script.buckwalter import to_buckwalter
+from asr_textprep.script.dialect import MSA, Dialect
 from asr_textprep.script.letters import (
     ARTICLE,
     DAMMA,
@@ -18,64 +25,42 @@ from asr_textprep.script.letters import (
     FATHATAN,
     KASRA,
     KASRATAN,
-    MARKS,
     NOON,
     SHADDA,
     SUKUN,
 )
 from asr_textprep.script.markers import MARKER
-from asr_textprep.script.words import Word
+from asr_textprep.script.words import Word, split_marks
 
 Units = Literal["phoneme", "grapheme", "vowelized"]
-_LETTER_UNITS = sorted(set(GRAPHEMES.values()))
-INVENTORIES: dict[Units, list[str]] = {
-    "phoneme": sorted(PHONES),
-    "grapheme": _LETTER_UNITS,
-    "vowelized": sorted([*_LETTER_UNITS, *SHORT]),
-}
 
-# Text does not show where a speaker pauses or leaves an ending off, so each use is shared out
-# between the form that its context calls for and the others.
-_ENDS: dict[End | None, dict[End, float]] = {
-    End.PAUSE: {End.PAUSE: 0.9, End.WORD: 0.1},
-    End.WORD: {End.WORD: 0.7, End.CLIPPED: 0.2, End.PAUSE: 0.1},
-    End.ARTICLE: {End.ARTICLE: 0.7, End.CLIPPED: 0.2, End.PAUSE: 0.1},
-    End.CONNECTING_ALEF: {End.CONNECTING_ALEF: 0.7, End.CLIPPED: 0.2, End.PAUSE: 0.1},
-    None: {End.PAUSE: 0.5, End.WORD: 0.4, End.ARTICLE: 0.1},
-}
-_STARTS = {
-    Start.PAUSE: {Start.PAUSE: 0.8, Start.WORD: 0.2},
-    Start.WORD: {Start.WORD: 0.8, Start.PAUSE: 0.2},
-    Start.VOWEL_I: {Start.VOWEL_I: 0.8, Start.PAUSE: 0.2},
-}
 _WITHOUT_ENDING = (End.PAUSE, End.CLIPPED)
-_SOUND_BEFORE = {Start.WORD: f"a{BETWEEN_WORDS}", Start.VOWEL_I: f"i{BETWEEN_WORDS}"}
-_PLAIN = str.maketrans({ONSET: "C", STEM_START: ""})
-_PHONE_NAMES = {ord(symbol): f"{name} " for symbol, name in NAMES["ascii"].items()}
+# By `Start`, a sound that stands for the word before.
+_SOUND_BEFORE = ("", f"a{BETWEEN_WORDS}", f"i{BETWEEN_WORDS}")
 _VOWELS = {FATHA: "a", KASRA: "i", DAMMA: "u"}
 _TANWEEN = {FATHATAN: FATHA, KASRATAN: KASRA, DAMMATAN: DAMMA}
 _UNIT_NAMES = {ord(sign): f"{name} " for sign, name in (GRAPHEMES | _VOWELS).items()}
 
-_LETTER_S_MARKS = re.compile(f".([{MARKS}]*)")
 
-_Variant = tuple[str, float, bool]
+class Variants(NamedTuple):
+    """Rows of a headword's id, one of `texts`, its expected count, and that between two pauses."""
 
-
-class Tally(NamedTuple):
-    """The weight of each pronunciation of a word, and of those between two pauses.
-
-    Phones are still symbols, for `spelled_phones`.
-    """
-
-    weights: dict[str, float]
-    on_its_own: dict[str, float]
+    texts: list[str]
+    """For phonemes these are still symbols, for a `Voice` to spell."""
+    owners: Ids
+    ids: Ids
+    weights: NDArray[np.float64]
+    in_isolation: NDArray[np.float64]
 
 
-def spelled_phones(symbols: str) -> str:
-    return symbols.translate(_PLAIN).translate(_PHONE_NAMES)[:-1]
+def inventory(units: Units, dialect: Dialect = MSA) -> list[str]:
+    """Every unit that a lexicon can have, besides silence and noise."""
+    if units == "phoneme":
+        return sorted({dict(dialect.phones).get(phone, phone) for phone in PHONES})
+    return sorted({*GRAPHEMES.values(), *(SHORT if units == "vowelized" else ())})
 
 
-def spelled_letters(word: Word | str) -> str:
+def letter_units(word: Word | str) -> str:
     """A unit for each letter and short vowel. Shadda doubles its letter, and tanween adds n."""
     if isinstance(word, Word):
         word = "".join(
@@ -86,45 +71,80 @@ def spelled_letters(word: Word | str) -> str:
     return word.translate(_UNIT_NAMES)[:-1]
 
 
-def _clitic(said: str) -> Said:
+def _shares(dialect: Dialect) -> NDArray[np.float64]:
+    """How a written context is shared among the spoken ones, as [context, start, end]."""
+    ends, starts = [*End.__members__, "UNKNOWN"], list(Start.__members__)
+    tables = {"start": np.zeros((len(Start),) * 2), "end": np.zeros((ENDS, len(End)))}
+    for side, written, spoken, share in dialect.joins:
+        names = starts if side == "start" else ends
+        tables[side][names.index(written.upper()), names.index(spoken.upper())] = share
+    shares = np.kron(tables["start"], tables["end"])
+    return shares.astype(np.float64).reshape(CONTEXTS, len(Start), len(End))
+
+
+def _proclitic(spoken: str) -> WordForms:
     """A proclitic has no ending, and is no letter's name."""
-    phones = to_buckwalter(said.replace(SUKUN, "").replace(SHADDA, ""), "safe")
-    return Said.always(f"{ONSET}a{phones[1:].lstrip(SHORT)}" if said[0] == ARTICLE[0] else phones)
+    phones = to_buckwalter(spoken.replace(SUKUN, "").replace(SHADDA, ""), "safe")
+    is_article = spoken[0] == ARTICLE[0]
+    return WordForms.always(f"{ONSET}a{phones[1:].lstrip(SHORT)}" if is_article else phones)
 
 
-def _phoneme_variants(said: Said, before: Start, after: End | None) -> Iterator[_Variant]:
-    for end, share in _ENDS[after].items():
-        form, is_last = said.form(end), end == End.PAUSE
-        if form[0] != ONSET:
-            yield connected(form), share, is_last
-            continue
-        for start, start_share in _STARTS[before].items():
-            sound = _SOUND_BEFORE.get(start, "")
-            yield connected(sound + form)[len(sound) :], share * start_share, is_last and not sound
+def _vowelized(headword: str, spoken: str) -> list[str]:
+    """The units of a headword with the marks of `spoken`, for each `End`."""
+    word = Word(headword.removesuffix(MARKER), split_marks(spoken).marks)
+    full = letter_units(word)
+    clipped = letter_units(without_ending(word, "none")) if word.letters == headword else full
+    return [clipped if end in _WITHOUT_ENDING else full for end in End]
 
 
-def _vowelized_variants(headword: str, said: str, after: End | None) -> Iterator[_Variant]:
-    word = Word(headword.removesuffix(MARKER), tuple(_LETTER_S_MARKS.findall(said)))
-    for end, share in _ENDS[after].items():
-        is_off = end in _WITHOUT_ENDING
-        clipped = without_ending(word, "none") if is_off and word.letters == headword else word
-        yield spelled_letters(clipped), share, is_off
+def _after(starts: Ids, forms: Sequence[str]) -> list[str]:
+    """The symbols of each form as it sounds after its `Start`."""
+    text = connected(
+        "\n".join(["", *map(str.__add__, map(_SOUND_BEFORE.__getitem__, starts.tolist()), forms)])
+    )
+    for old, new in (*((sound, "") for sound in _SOUND_BEFORE[1:]), (ONSET, "C"), (STEM_START, "")):
+        text = text.replace(old, new)
+    return text.split("\n")[1:]
 
 
-def tally(headword: str, uses: Uses, units: Units, spoken: Mapping[str, Said]) -> Tally:
-    """For phonemes, `spoken` has the result of `say` for the forms in `uses`."""
-    weights: dict[str, float] = {}
-    on_its_own: dict[str, float] = {}
-    for use, count in uses.items():
-        said, (before, after) = use[:-1], CONTEXTS[use[-1]]
-        if units == "vowelized":
-            variants = _vowelized_variants(headword, said, after)
-        else:
-            forms = _clitic(said) if headword[-1] == MARKER else spoken[said]
-            variants = _phoneme_variants(forms, before, after)
-        for variant, share, is_alone in variants:
-            variant = variant.replace(ONSET, "C").replace(STEM_START, "")
-            weights[variant] = weights.get(variant, 0) + count * share
-            if is_alone:
-                on_its_own[variant] = on_its_own.get(variant, 0) + count * share
-    return Tally(weights, on_its_own)
+def weigh_variants(
+    headwords: Sequence[str], counts: Counts, units: Units, pronouncer: Pronouncer
+) -> Variants:
+    """The variants that the `summed` counts of `headwords` give, in order of headword."""
+    firsts, pairs = counts.pairs()
+    owners = counts.owners[firsts]
+    words = list(map(headwords.__getitem__, owners.tolist()))
+    spoken = list(map(counts.spoken.__getitem__, counts.readings[firsts].tolist()))
+    rows: list[Sequence[str]]
+    if units == "phoneme":
+        known = pronouncer.forms(s for w, s in zip(words, spoken, strict=True) if w[-1] != MARKER)
+        rows = [
+            (_proclitic(own) if word[-1] == MARKER else known[own])[: len(End)]  # type: ignore[misc]
+            for word, own in zip(words, spoken, strict=True)
+        ]
+    else:
+        rows = list(map(_vowelized, words, spoken))
+    numbering = Numbering[str]()
+    forms = np.fromiter(map(numbering.__getitem__, chain.from_iterable(rows)), np.int64)
+    texts = list(numbering)
+
+    # [pair, start, end]. Only a connecting alef sounds different after a word than after a pause.
+    weights = np.add.reduceat(
+        counts.weights[:, None, None] * _shares(pronouncer.dialect)[counts.contexts], firsts
+    )
+    is_fixed = np.array([row[0][0] != ONSET for row in rows], bool)
+    weights[is_fixed, Start.PAUSE] = weights[is_fixed].sum(1)
+    weights[is_fixed, Start.WORD :] = 0
+    pairs, starts, ends = np.nonzero(weights)
+    weights, ids = weights[pairs, starts, ends], forms[pairs * len(End) + ends]
+    is_isolated = np.isin(ends, _WITHOUT_ENDING)
+    if units == "phoneme":
+        is_isolated = (ends == End.PAUSE) & (starts == Start.PAUSE)
+        keys, ids = np.unique(ids * len(Start) + starts, return_inverse=True)
+        sounds = _after(keys % len(Start), [texts[i] for i in (keys // len(Start)).tolist()])
+        numbering = Numbering[str]()
+        ids = np.fromiter(map(numbering.__getitem__, sounds), np.int64)[ids]
+        texts = list(numbering)
+    keys, at = np.unique(owners[pairs] * len(texts) + ids, return_inverse=True)
+    sums = (np.bincount(at, own).astype(np.float64) for own in (weights, weights * is_isolated))
+    return Variants(texts, *np.divmod(keys, max(1, len(texts))), *sums)

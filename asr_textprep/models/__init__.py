@@ -1,9 +1,10 @@
 """The models in use: one value that every stage is given. The bundled ones lie in this folder."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, TypedDict, get_args
+from typing import Any, TypedDict, get_args
 
-from asr_textprep.corpus.files import PathLike
+from asr_textprep.corpus.files import PathLike, sha256
 from asr_textprep.corpus.folders import kind_of
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.errors import TextprepError, check_choice, require_extra
@@ -41,7 +42,8 @@ class ModelOptions(VowelOptions, total=False):
     morph_db: PathLike | None
 
 
-class WordFile(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class WordFile:
     """The name and the numbered lines of the user's word list."""
 
     name: str
@@ -106,12 +108,26 @@ class Models:
         self.diacritizer = ModelHandle(loader, model, bundled=is_name, **options)
         self.decomposer = ModelHandle(LOADERS[DECOMPOSER.name], splitter)
         self.morph_db = None if morph_db is None else Path(morph_db).absolute()
+        self.paths = [
+            self.diacritizer.folder,
+            self.decomposer.folder,
+            *filter(None, [self.morph_db]),
+        ]
+        """What is read, and so must not be written over."""
         self.words: WordFile | None = None
         self.settings: dict[str, Any] = {"model": model and str(model), "words": None}
         """For a manifest: the options as they were given, with the word list's checksum."""
         if words is not None:
             file = words if isinstance(words, Corpus) else Corpus(words, format="text")
             self.words = WordFile(file.name, tuple(file.lines()))
+            self.paths.append(file.path)
             self.settings["words"] = file.describe()
         named = {"encoder": encoder, "splitter": splitter, "morph_db": morph_db}
         self.settings |= {name: str(value) for name, value in named.items() if value}
+
+    @property
+    def fingerprint(self) -> tuple[object, ...]:
+        """Differs for any two sets of models that can give different results."""
+        files = self.diacritizer.checksum, self.decomposer.checksum
+        database = self.morph_db and sha256(self.morph_db)
+        return *files, self.words and self.words.lines, database, *self.diacritizer.options.values()

@@ -27,7 +27,7 @@ class ModelHandle:
     def __init__(
         self, loader: Loader, folder: PathLike | None, *, bundled: bool = False, **options: object
     ) -> None:
-        self.loader, self._options = loader, options
+        self.loader, self.options = loader, options
         self.is_bundled = bundled or folder is None
         given = Path(loader.kind.name if folder is None else folder)
         self._place = given if self.is_bundled else given.absolute()
@@ -47,6 +47,11 @@ class ModelHandle:
         """That of the manifest, which holds those of all the files."""
         return sha256(self.folder / MANIFEST)
 
+    @property
+    def key(self) -> tuple[object, ...]:
+        """Equal for two handles that give the same model."""
+        return self.folder, self._written, *self.options.values()
+
     def get(self) -> Any:
         """The loaded model."""
-        return _load(self.loader.function, self.folder, self._written, **self._options)
+        return _load(self.loader.function, self.folder, self._written, **self.options)

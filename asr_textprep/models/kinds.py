@@ -42,7 +42,7 @@ LOADERS = {
         ),
         Loader(FLAT, "asr_textprep.diacritize.flat.engine:Flat", engine="bilstm", respells=False),
         Loader(LAYERED, "asr_textprep.diacritize.layered.engine:Layered", engine="layered"),
-        Loader(DECOMPOSER, "asr_textprep.decompose.splitter:SplitModel"),
+        Loader(DECOMPOSER, "asr_textprep.decompose.vocabulary:MorphemeModel"),
         Loader(BACKMAPPER, "asr_textprep.backmap.tuples:TupleModel"),
     )
 }

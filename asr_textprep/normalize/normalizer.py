@@ -7,8 +7,10 @@ from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.notes import Event, Note
 from asr_textprep.corpus.tags import checked_tags
 from asr_textprep.errors import check_choice
-from asr_textprep.normalize.cleaner import cleaner, tokens_under
+from asr_textprep.normalize.cleaner import cleaner
+from asr_textprep.normalize.tokens import dropped_signs
 from asr_textprep.script.letters import FOLDINGS, is_vowelized
+from asr_textprep.utterance import Utterance
 
 Preset = Literal["asr", "tts", "fold", "mgb2", "mgb3"]
 
@@ -26,22 +28,42 @@ class Normalizer(Filter):
         self.preset, self.drops_signs = preset, preset != "tts"
         self.tags = checked_tags(tags)
 
+    def _utterance(self, line: str, index: int, notes: list[Note]) -> Utterance:
+        # Marks on number words alone would give a recogniser two spellings of each.
+        marks = self.preset == "tts" or is_vowelized(line)
+        return cleaner(self.tags).normalize(Utterance(line, line), index, notes, marks=marks)
+
+    def _text(self, utterance: Utterance) -> str:
+        if self.preset == "tts":
+            return " ".join([field.text for field in utterance.fields if field.text])
+        words = [token.text for token in utterance.tokens if not token.event]
+        if folding := FOLDINGS.get(self.preset):
+            tags = cleaner(self.tags).tags
+            words = [word if word in tags else folding(word) for word in words]
+        return " ".join(words)
+
     def sources(self, line: str, result: str) -> Sequence[tuple[str, range]]:
-        spans = cleaner(self.tags).origins(line, whole_tokens=self.preset == "tts")
-        return list(zip(result.split(), tokens_under(line, spans), strict=True))
+        utterance = self._utterance(line, 0, [])
+        if self.preset == "tts":
+            fields = zip(utterance.fields, utterance.spans(of_fields=True), strict=True)
+            spans = [span for field, span in fields for _ in field.text.split()]
+        else:
+            tokens = zip(utterance.tokens, utterance.spans(), strict=True)
+            spans = [span for token, span in tokens if not token.event]
+        return list(zip(result.split(), utterance.raw_tokens(spans), strict=True))
 
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
-        steps, folding, results = cleaner(self.tags), FOLDINGS.get(self.preset), []
-        for index, line in enumerate(lines):
-            # Marks on number words alone would give a recogniser two spellings of each.
-            marks = self.preset == "tts" or is_vowelized(line)
-            result = steps.clean(line, index, notes, marks=marks)
-            if self.preset != "tts":
-                words = steps.spoken(result, index, notes).words
-                if folding:
-                    words = [word if word in steps.tags else folding(word) for word in words]
-                result = " ".join(words)
-            if line.strip() and not result:
-                notes.append(Note(index, Event.EMPTY, line.strip()))
-            results.append(result)
+        utterances = [self._utterance(line, index, notes) for index, line in enumerate(lines)]
+        results = list(map(self._text, utterances))
+        notes += dropped_signs(utterances) if self.drops_signs else ()
+        notes += emptied(lines, results)
         return results
+
+
+def emptied(lines: Sequence[str], results: Sequence[str]) -> list[Note]:
+    """A note for each line that had text and whose result has none."""
+    return [
+        Note(index, Event.EMPTY, line.strip())
+        for index, (line, result) in enumerate(zip(lines, results, strict=True))
+        if not result and line.strip()
+    ]

@@ -1,59 +1,101 @@
-"""What a worker makes of some lines, in one pass of each model."""
+"""What a worker makes of some lines. Each is analysed once, and all else is read off that."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, compress
 from typing import NamedTuple
 
 from asr_textprep.corpus.notes import Note
 from asr_textprep.decompose.decomposer import respellings
+from asr_textprep.decompose.forms import is_spoken
 from asr_textprep.decompose.splitter import Splitter
-from asr_textprep.decompose.transcripts import Transcriber, Utterance
-from asr_textprep.diacritize.diacritizer import marks_as_typed
-from asr_textprep.lexicon.collector import Counted, Plan
-from asr_textprep.prepare.doubts import Found, find_doubts
-from asr_textprep.pronounce import Phonemizer
+from asr_textprep.diacritize.diacritizer import written
+from asr_textprep.lexicon.evidence import N_BEST, Lexicographer, Sample
+from asr_textprep.normalize.cleaner import cleaner
+from asr_textprep.prepare.doubts import Uncertainty, uncertainty
+from asr_textprep.pronounce.voice import Voice
+from asr_textprep.script.letters import strip_marks
+from asr_textprep.script.words import WORD
+from asr_textprep.utterance import Utterance
 
-# This job holds its whole vocabulary anyway, so a worker may too.
-_CACHED = 600_000
+# In text for the language models, a word is read in context until it has occurred this often.
+_OCCURRENCES = 3
 
 
-class Analysed(NamedTuple):
-    counted: Counted
+class Transcripts(NamedTuple):
+    """Some lines of the corpus. `phones` is empty unless it was asked for."""
+
+    sample: Sample
     vowelized: list[str]
     phones: list[str]
-    doubts: Found
+    uncertainty: Uncertainty
 
 
-def _vowelized(utterance: Utterance) -> str:
-    pairs = zip(utterance.words, utterance.readings, strict=True)
-    return " ".join([str(marks_as_typed(next(iter(r)))) if r else word for word, r in pairs])
+class TextChunk(NamedTuple):
+    """Lines for the language models, and their words that have been read often enough already."""
+
+    lines: list[str]
+    known: list[str]
 
 
-def _as_said(utterance: Utterance) -> str:
-    """With all its marks and a comma at each pause, so that the network is not asked again."""
-    rows = zip(utterance.words, utterance.readings, utterance.pauses, strict=True)
-    return " ".join([f"{next(iter(r)).said if r else w}{' ,' * pause}" for w, r, pause in rows])
+class Occurrences:
+    """Counts the words of the raw text as it goes to the workers, which do not see each other's."""
+
+    def __init__(self) -> None:
+        self._counts = Counter[str]()
+
+    def count(self, lines: Sequence[str]) -> list[str]:
+        """Returns the words of `lines` that had occurred often enough before them."""
+        words = WORD.findall(strip_marks(" ".join(lines)))
+        known = [word for word in dict.fromkeys(words) if self._counts.get(word, 0) >= _OCCURRENCES]
+        self._counts.update(words)
+        return known
 
 
-def analyse(
-    plan: Plan,
-    transcripts: bool,
-    phonemizer: Phonemizer | None,
-    lines: Sequence[str],
-    notes: list[Note],
-) -> Analysed:
-    """Only transcripts go through the network. Other text adds words, which are read alone."""
-    transcribe = Transcriber(
-        plan.tags, Splitter(cached=_CACHED), plan.reader if transcripts else None
-    )
-    utterances = transcribe(lines, notes)
-    for index, line in enumerate(utterances):
-        notes += respellings(line.words, line.parses, index)
-    counted = plan.counted(utterances, notes)
-    if not transcripts:
-        return Analysed(counted, [], [], Found({}, {}))
-    return Analysed(
-        counted,
-        list(map(_vowelized, utterances)),
-        phonemizer.process(list(map(_as_said, utterances)), []) if phonemizer else [],
-        find_doubts(utterances, lambda word: all(plan.spelling(word))),
-    )
+@dataclass(frozen=True)
+class Analysis:
+    """The two stages of `prepare`: one for transcripts, and one for other text."""
+
+    tags: tuple[str, ...]
+    splitter: Splitter
+    lexicographer: Lexicographer
+    with_phones: bool
+
+    def _split(self, lines: Sequence[str], notes: list[Note]) -> list[Utterance]:
+        utterances = cleaner(self.tags).normalized(lines, notes)
+        self.splitter(utterances)
+        notes += respellings(utterances)
+        return utterances
+
+    def transcripts(self, lines: Sequence[str], notes: list[Note]) -> Transcripts:
+        utterances, pronouncer = self._split(lines, notes), self.lexicographer.pronouncer
+        self.lexicographer.vowelizer(utterances, N_BEST)
+        sample, spoken = self.lexicographer.sample(utterances, notes), is_spoken(utterances)
+        tokens = list(compress(chain.from_iterable(u.tokens for u in utterances), spoken))
+        readings = list(compress(chain.from_iterable(u.readings for u in utterances), spoken))
+        vowelized = [
+            written(next(iter(own))) if own else token.text
+            for token, own in zip(tokens, readings, strict=True)
+        ]
+        return Transcripts(
+            sample,
+            sample.lines.lines(vowelized),
+            pronouncer.lines(utterances, Voice()) if self.with_phones else [],
+            uncertainty(tokens, readings, pronouncer),
+        )
+
+    def text(self, chunk: TextChunk, notes: list[Note]) -> Sample:
+        """The network reads only the first few occurrences of each word, with their context."""
+        utterances = self._split(chunk.lines, notes)
+        seen, places, wanted = dict.fromkeys(chunk.known, _OCCURRENCES), [], []
+        for utterance in utterances:
+            row = [False] * len(utterance.tokens)
+            for i, token in enumerate(utterance.tokens):
+                word = token.text if token.text in seen else strip_marks(token.text)
+                if token.is_arabic and (count := seen.get(word, 0)) < _OCCURRENCES:
+                    seen[word], row[i] = count + 1, True
+            places.append(list(compress(range(len(row)), row)))
+            wanted += row
+        self.lexicographer.vowelizer(utterances, N_BEST, only=places)
+        return self.lexicographer.sample(utterances, notes, wanted)

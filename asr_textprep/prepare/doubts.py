@@ -1,29 +1,41 @@
 """The words most worth checking, and whether the text is of a kind that the models can read."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from asr_textprep.corpus.formats.record import Record
-from asr_textprep.decompose.transcripts import Utterance
+from asr_textprep.decompose.forms import FormCounts, Forms, Ids
 from asr_textprep.diacritize.convention import VOWEL_LETTERS
 from asr_textprep.diacritize.endings import without_ending
-from asr_textprep.diacritize.readings import Ranked, merged
-from asr_textprep.lexicon.uses import Uses
+from asr_textprep.diacritize.readings import merged
+from asr_textprep.lexicon.counts import Counts
 from asr_textprep.pronounce.foreign import foreign_phones
-from asr_textprep.pronounce.joins import connected, say
+from asr_textprep.pronounce.joins import connected
+from asr_textprep.pronounce.pronouncer import Pronouncer
 from asr_textprep.pronounce.voice import Voice
-from asr_textprep.script.clitics import PRONOUNS
-from asr_textprep.script.letters import HEH, KAF, LETTERS, SHADDA
-from asr_textprep.script.tables import read_table
-from asr_textprep.script.words import Word, parse_word
+from asr_textprep.script.clitics import pronoun_suffix
+from asr_textprep.script.letters import LETTERS, MARKS, SHADDA
+from asr_textprep.script.tables import Interned, read_table
+from asr_textprep.script.words import parse_word, split_marks
+from asr_textprep.utterance import NBest, Token, best_spoken
 
 _LISTED, _ALTERNATIVES, _CONTEXT = 100, 4, 5
 _SURE = 0.9
 # A word with less doubt than this, on average, is one that its context decides: min or man.
 _LEAST_DOUBT = 0.3
-_PRONOUN = re.compile(f"(?<=...)(?:{HEH}|{KAF}|{'|'.join(sorted(PRONOUNS))})$")
+# A stem of three letters or more, and a pronoun.
+_PRONOUN = re.compile(
+    f"((?:.[{MARKS}]*+){{2,}}?.)[{MARKS}]*+{pronoun_suffix(mark=f'[{MARKS}]*+')}$"
+)
+_VOWELS = MARKS.replace(SHADDA, "")
+_NO_VOWELS = dict.fromkeys(map(ord, _VOWELS))
 
 _DIALECT_WORDS = {
     word for _, words in read_table(__file__, "dialect_words") for word in words.split()
@@ -33,12 +45,12 @@ _MOST_DIALECT, _MOST_DOUBT = 0.01, 0.13
 _FEWEST_WORDS = 200
 _IPA = Voice("ipa")
 
-# For each word in some lines: its doubt in all, and the line and neighbours of its first.
-_Places = dict[str, tuple[float, int, str, str]]
 
+class Uncertainty(NamedTuple):
+    """How sure the diacritizer was of some lines."""
 
-class Found(NamedTuple):
-    places: _Places
+    doubts: NDArray[np.float64]
+    """For each running word, the probability that it is wrong other than in its ending."""
     written: dict[str, int]
     """How often each vowelized form was a word's best reading."""
 
@@ -60,93 +72,126 @@ class DoubtfulWord(NamedTuple):
     alternatives: list[Alternative]
 
 
-def _stem(word: Word) -> Word:
-    """Without the marks that its place in a sentence decides: kitab(u), kitab(uhu)."""
-    pronoun = _PRONOUN.search(word.letters)
-    if not pronoun and word.letters[-1] in VOWEL_LETTERS:
-        return word
-    if not pronoun:
-        return without_ending(word, "none")
-    at = pronoun.start() - 1
-    return Word(
-        word.letters, (*word.marks[:at], *(SHADDA * (SHADDA in m) for m in word.marks[at:]))
-    )
+def _without_inflection(spoken: str) -> str:
+    """A word without the marks that its place in a sentence decides: kitab(u), kitab(uhu)."""
+    if pronoun := _PRONOUN.match(spoken):
+        return pronoun[1] + spoken[pronoun.end(1) :].translate(_NO_VOWELS)
+    if spoken[-1] in _VOWELS and len(spoken) > 3:
+        return spoken[:-1]
+    word = split_marks(spoken)
+    return spoken if word.letters[-1] in VOWEL_LETTERS else str(without_ending(word, "none"))
 
 
-def _doubt(ranked: Ranked) -> float:
-    if next(iter(ranked.values())) >= _SURE:
+_STEMS = Interned(_without_inflection)
+
+
+def _doubt(readings: NBest) -> float:
+    if next(iter(readings.values())) >= _SURE:
         return 0
-    return max(0, 1 - max(merged(lambda reading: _stem(reading.said), ranked).values()))
+    return max(0, 1 - max(merged(lambda reading: _STEMS[reading.spoken], readings).values()))
 
 
-def find_doubts(utterances: Sequence[Utterance], is_guessed: Callable[[str], bool]) -> Found:
-    found: _Places = {}
-    for index, (words, _, _, readings) in enumerate(utterances):
-        for i, (word, ranked) in enumerate(zip(words, readings, strict=True)):
-            if doubt := _doubt(ranked) if ranked else is_guessed(word):
-                before, after = words[max(0, i - _CONTEXT) : i], words[i + 1 : i + 1 + _CONTEXT]
-                known = found.get(word) or (0, index, " ".join(before), " ".join(after))
-                found[word] = (known[0] + doubt, *known[1:])
-    best = Counter(next(iter(r)) for line in utterances for r in line.readings if r)
-    written = Counter[str]()
-    for reading, count in best.items():
-        written[str(reading.said)] += count
-    return Found(found, written)
-
-
-def _alternatives(uses: Uses, written: Counter[str]) -> list[Alternative]:
-    """The stem that was written most often comes first, so that listing it changes the least."""
-    stems: dict[str, Counter[str]] = {}
-    for use, count in uses.items():
-        stems.setdefault(str(_stem(parse_word(use[:-1]))), Counter()).update({use[:-1]: count})
-    ranked = sorted(stems, key=lambda s: (-sum(written[w] for w in stems[s]), -stems[s].total()))[
-        :_ALTERNATIVES
+def uncertainty(
+    tokens: Sequence[Token], readings: Sequence[NBest], pronouncer: Pronouncer
+) -> Uncertainty:
+    """For running words with their readings. A guess at a foreign word counts as wrong."""
+    doubts = [
+        _doubt(own) if own else all(pronouncer.foreign(token.text))
+        for token, own in zip(tokens, readings, strict=True)
     ]
-    fullest = [stems[stem].most_common(1)[0][0] for stem in ranked]
-    said, total = say(fullest), sum(uses.values())
-    sounds = _IPA.spell("".join(connected(said[word].pausal) + "\n" for word in fullest))
-    return [
-        Alternative(stem, ipa.replace(" ", ""), stems[stem].total() / total)
-        for stem, ipa in zip(ranked, sounds, strict=True)
-    ]
+    written = Counter(best_spoken(readings))
+    return Uncertainty(np.array(doubts, np.float64), dict(written))
+
+
+class _Place(NamedTuple):
+    """A line's number, and the form ids of the words before and after a word in it."""
+
+    line: int
+    before: list[int]
+    after: list[int]
 
 
 class Doubts:
-    def __init__(self) -> None:
-        self._found: _Places = {}
-        self._written = Counter[str]()
+    """Sums the doubt of each word in a corpus, and remembers where it was first doubtful."""
 
-    def add(self, found: Found, records: Sequence[Record]) -> None:
-        places, written = found
-        self._written.update(written)
-        for word, (doubt, index, before, after) in places.items():
-            known = self._found.get(word) or (0, records[index].line, before, after)
-            self._found[word] = (known[0] + doubt, *known[1:])
+    def __init__(self, forms: Forms, pronouncer: Pronouncer) -> None:
+        self._forms, self._pronouncer = forms, pronouncer
+        self._sums, self._written = FormCounts(np.float64), Counter[str]()
+        self._places: dict[str, _Place] = {}
 
-    def words(
-        self,
-        counts: Counter[str],
-        uses: Mapping[str, Uses],
-        guess: Callable[[str], tuple[str, ...]],
-    ) -> list[DoubtfulWord]:
-        """Those with the most expected errors. `guess` spells a foreign word in Arabic."""
+    def add(
+        self, found: Uncertainty, ids: Ids, lengths: list[int], records: Sequence[Record]
+    ) -> None:
+        """`ids` are the forms of the running words, in lines of these `lengths`."""
+        self._written.update(found.written)
+        is_new = (found.doubts > 0) & (self._sums.up_to(len(self._forms.words))[ids] == 0)
+        self._sums.add(ids, found.doubts)
+        bounds, forms = list(accumulate(lengths, initial=0)), ids.tolist()
+        for at in np.flatnonzero(is_new).tolist():
+            line = bisect_right(bounds, at) - 1
+            before = forms[max(bounds[line], at - _CONTEXT) : at]
+            after = forms[at + 1 : min(bounds[line + 1], at + 1 + _CONTEXT)]
+            place = _Place(records[line].line, before, after)
+            self._places.setdefault(self._forms.words[forms[at]], place)
 
-        def alternatives(word: str) -> list[Alternative]:
-            if word[0] in LETTERS:
-                return _alternatives(uses[word], self._written)
-            (ipa,) = _IPA.spell(foreign_phones(guess(word)) + "\n")
-            return [Alternative(" ".join(guess(word)), ipa.replace(" ", ""), 1)]
+    def _by_word(self) -> dict[str, float]:
+        sums = dict.fromkeys(self._places, 0.0)
+        words = self._forms.words
+        for word, doubt in zip(words, self._sums.up_to(len(words)).tolist(), strict=True):
+            if doubt:
+                sums[word] += doubt
+        return sums
 
-        unsure = [w for w, found in self._found.items() if found[0] >= _LEAST_DOUBT * counts[w]]
+    def _alternatives(self, word: str, readings: Counter[str]) -> list[Alternative]:
+        """The stem that was written most often comes first, so listing it changes the least."""
+        if not readings:
+            guess, _ = self._pronouncer.foreign(word)
+            (ipa,) = _IPA.spell(foreign_phones(guess, self._pronouncer.dialect) + "\n")
+            return [Alternative(" ".join(guess), ipa.replace(" ", ""), 1)]
+        stems: dict[str, Counter[str]] = {}
+        for spoken, count in readings.items():
+            stems.setdefault(_STEMS[spoken], Counter())[spoken] = count
+        ranked = sorted(
+            stems, key=lambda s: (-sum(self._written[w] for w in stems[s]), -stems[s].total())
+        )[:_ALTERNATIVES]
+        fullest = [stems[stem].most_common(1)[0][0] for stem in ranked]
+        forms = self._pronouncer.forms(fullest)
+        sounds = _IPA.spell("".join(connected(forms[own].pausal) + "\n" for own in fullest))
         return [
-            DoubtfulWord(word, counts[word], *self._found[word], alternatives(word))
-            for word in sorted(unsure, key=lambda word: -self._found[word][0])[:_LISTED]
+            Alternative(stem, ipa.replace(" ", ""), stems[stem].total() / readings.total())
+            for stem, ipa in zip(ranked, sounds, strict=True)
+        ]
+
+    def words(self, occurrences: Counter[str], counts: Counts) -> list[DoubtfulWord]:
+        """The words with the most expected errors, from the `counts` of the corpus's forms."""
+        doubts, words = self._by_word(), self._forms.words
+        unsure = [word for word, own in doubts.items() if own >= _LEAST_DOUBT * occurrences[word]]
+        unsure.sort(key=doubts.__getitem__, reverse=True)
+        readings = {word: Counter[str]() for word in unsure[:_LISTED]}
+        own = counts.part(np.array([word in readings for word in words])[counts.owners])
+        for form, reading, weight in zip(
+            own.owners, own.readings, own.weights.tolist(), strict=True
+        ):
+            readings[words[form]][own.spoken[reading]] += weight
+        return [
+            DoubtfulWord(
+                word,
+                occurrences[word],
+                doubts[word],
+                line,
+                " ".join(map(words.__getitem__, before)),
+                " ".join(map(words.__getitem__, after)),
+                self._alternatives(word, readings[word]),
+            )
+            for word in readings
+            for line, before, after in [self._places[word]]
         ]
 
     def notices(self, name: str, counts: Counter[str]) -> list[str]:
+        """A warning if the corpus is dialect, or otherwise unlike the training text."""
         total = sum(count for word, count in counts.items() if word[0] in LETTERS)
         dialect = sum(counts[word] for word in _DIALECT_WORDS)
-        doubt = sum(found[0] for word, found in self._found.items() if word[0] in LETTERS)
+        doubt = sum(own for word, own in self._by_word().items() if word[0] in LETTERS)
         if dialect >= max(3, _MOST_DIALECT * total):
             cause = f"looks dialectal: {dialect / total:.1%} of its words occur only in dialects"
         elif total >= _FEWEST_WORDS and doubt > _MOST_DOUBT * total:

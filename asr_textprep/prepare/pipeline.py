@@ -1,37 +1,40 @@
 """The stages in order. Every costly result goes through a journal, so that a run can resume."""
 
 import platform
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
-from functools import partial
 from importlib.metadata import version
-from itertools import islice
+from typing import Any, Unpack
 
 from asr_textprep.corpus.checks import checked_chunks
 from asr_textprep.corpus.data_directory import DataDirectory
-from asr_textprep.corpus.files import PathLike, sha256
+from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import as_corpora, map_chunks
-from asr_textprep.corpus.folders import MANIFEST, Kind, journal_folder, output_folder
+from asr_textprep.corpus.folders import Kind, journal_folder, output_folder
 from asr_textprep.corpus.formats.record import Record
 from asr_textprep.corpus.journal import Journal
 from asr_textprep.corpus.notes import Event, Note, Notes, digest
-from asr_textprep.corpus.parallel import Workers
+from asr_textprep.corpus.parallel import Result, Workers
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.corpus.shards import Shard
 from asr_textprep.decompose.splitter import Splitter
-from asr_textprep.diacritize.reader import Reader
-from asr_textprep.lexicon.collector import Plan
+from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.lexicon.entries import Limits
+from asr_textprep.lexicon.evidence import Lexicographer
 from asr_textprep.lm.text import DEFAULT_ORDER
-from asr_textprep.models import Models
-from asr_textprep.models.kinds import Device
+from asr_textprep.models import ModelOptions, Models
+from asr_textprep.ngram import Workspace
 from asr_textprep.ngram.estimate import check_settings
-from asr_textprep.prepare.analysis import analyse
+from asr_textprep.prepare.analysis import Analysis, Occurrences, TextChunk
 from asr_textprep.prepare.report import render_report
 from asr_textprep.prepare.summary import Summary
-from asr_textprep.prepare.tree import LEXICONS, ONLY_PLOTTED, Results, Tree
-from asr_textprep.pronounce import Phonemizer
+from asr_textprep.prepare.writer import FolderWriter
+from asr_textprep.pronounce.pronouncer import Pronouncer
+from asr_textprep.script.dialect import MSA, Jeem
 
+# This job holds its whole vocabulary anyway, so the splitter may too.
+_CACHED = 600_000
 _PREPARED = Kind("prepared corpus", 1)
 
 
@@ -55,77 +58,82 @@ def prepare(
     max_variants: int = Limits.max_variants,
     min_probability: float = Limits.min_probability,
     min_count: float = Limits.min_count,
-    model: PathLike | None = None,
-    words: Corpus | PathLike | None = None,
-    device: Device = "cpu",
-    encoder: str | None = None,
+    jeem: Jeem = "j",
+    memory: str | int | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
     shard: str | None = None,
     progress: Progress = no_progress,
+    **options: Unpack[ModelOptions],
 ) -> Summary:
     """Write transcripts, lexicons, language models and a back-mapper to the folder `output`.
 
     A Kaldi or LJSpeech folder as `corpus` also gives data directories. `lm_text` adds to the
-    language models and the lexicons. `model` is a diacritizer to use in place of the bundled one,
-    and `words` a list of words whose marks are fixed. The folder appears whole or not at all, and
-    a run that was cut short resumes. With `shard`, as ``I/N``, that part of the text is analysed
-    for a later run to resume from, and nothing else is done.
+    language models and the lexicons, `jeem` is that letter's phone, `memory` limits the estimation
+    of models, and `options` are as for `Models`. The folder appears whole or not at all, and a run
+    that was cut short resumes. With `shard`, as ``I/N``, that part of the text is analysed for a
+    later run to resume from, and nothing else is done.
     """
     check_settings(order)
     corpus, extra = Corpus.of(corpus), as_corpora(lm_text, optional=True)
     part = Shard.parse(shard, [corpus, *extra]) if shard else Shard(1, 1)
-    reader, workers = (
-        Reader(Models(model, words=words, device=device, encoder=encoder)),
-        Workers(jobs, scheduler),
-    )
+    space = Workspace(memory, journal_folder(output).parent)
+    models, workers = Models(**options), Workers(jobs, scheduler)
     limits = Limits(max_variants, min_probability, min_count)
-    plan = Plan(tuple(LEXICONS.values()), reader, corpus.tags, limits, ONLY_PLOTTED)
+    pronouncer = Pronouncer(models, MSA.with_jeem(jeem), corpus.tags)
+    lexicographer = Lexicographer(Vowelizer(models), pronouncer, limits)
     tables = DataDirectory.of(corpus) if corpus.is_folder else None
-    phonemizer = Phonemizer(model=model, words=words, tags=corpus.tags) if tables else None
+    analysis = Analysis(corpus.tags, Splitter(models, _CACHED), lexicographer, bool(tables))
     versions = {name: version(name) for name in ("numpy", "onnxruntime")} | {
-        "decomposer": sha256(Splitter().model.folder / MANIFEST),
-        "diacritizer": sha256(reader.model.folder / MANIFEST),
+        "decomposer": models.decomposer.checksum,
+        "diacritizer": models.diacritizer.checksum,
     }
-    listed = Models(words=words).settings["words"]
-    settings = versions, corpus.tags, listed and listed["sha256"], device
-    journal = Journal(journal_folder(output), workers, settings)
+    settings = versions, corpus.tags, jeem, models.fingerprint
+    journal, occurrences = Journal(journal_folder(output), workers, settings), Occurrences()
 
-    def analysed(source: Corpus, notes: Notes) -> Results:
-        is_corpus = source is corpus
-        chunks = islice(_utterances(source, is_corpus, notes), part.number - 1, None, part.of)
-        stage = partial(analyse, plan, is_corpus, phonemizer)
-        kept = journal.under(is_corpus, is_corpus and corpus.is_folder)
-        return map_chunks(stage, source, chunks, notes, kept, progress)
+    def analysed(
+        stage: Callable[[Any, list[Note]], Result], source: Corpus, notes: Notes
+    ) -> Iterator[tuple[list[Record], Result]]:
+        def argument(chunk: list[Record]) -> list[str] | TextChunk:
+            lines = [record.text for record in chunk]
+            known = occurrences.count(lines) if extra else []
+            return lines if source is corpus else TextChunk(lines, known)
+
+        def own_chunks() -> Iterator[list[Record]]:
+            for number, chunk in enumerate(_utterances(source, source is corpus, notes)):
+                if number % part.of == part.number - 1:
+                    yield chunk
+                else:
+                    argument(chunk)
+
+        kept = journal.under(source is corpus, source is corpus and analysis.with_phones)
+        return map_chunks(stage, source, own_chunks(), notes, kept, progress, argument)
 
     if shard:
         summary = Summary()
-        for source in (corpus, *extra):
-            for _ in analysed(source, summary.notes):
-                pass
+        deque(analysed(analysis.transcripts, corpus, summary.notes), 0)
+        for source in extra:
+            deque(analysed(analysis.text, source, summary.notes), 0)
         return summary
 
-    with output_folder(output, _PREPARED, [source.path for source in (corpus, *extra)]) as draft:
-        tree = Tree(draft.path, plan, corpus.spell, progress)
-        summary = tree.summary
+    inputs = [corpus, *extra]
+    with output_folder(output, _PREPARED, [source.path for source in inputs]) as draft, space:
+        writer = FolderWriter(draft.path, lexicographer, space, corpus.spell, progress)
+        summary = writer.summary
         summary.notes.warnings += tables.warnings if tables else []
-        tree.add_corpus(corpus, analysed(corpus, summary.notes), tables)
+        writer.add_corpus(corpus, analysed(analysis.transcripts, corpus, summary.notes), tables)
         for source in extra:
-            tree.add_text(source, analysed(source, summary.notes))
-        tree.write_lexicons(journal.under(asdict(limits)))
-        tree.write_models(order, journal, workers.on_cluster)
+            writer.add_text(source, analysed(analysis.text, source, summary.notes))
+        occurrences = Occurrences()  # to free the counts
+        writer.write_lexicons(workers)
+        writer.write_models(order, journal, workers.on_cluster)
         (draft.path / "report.html").write_bytes(render_report(summary))
         draft.details = {
             "versions": {"python": platform.python_version()} | versions,
-            "settings": {
-                "order": order,
-                "scheme": "d2",
-                "model": model and str(model),
-                "words": listed,
-                "tags": corpus.tags,
-            }
+            "settings": {"order": order, "scheme": "d2", "tags": corpus.tags, "jeem": jeem}
+            | models.settings
             | asdict(limits),
-            "inputs": [source.describe() for source in (corpus, *extra)],
+            "inputs": [source.describe() for source in inputs],
             "counts": summary.as_json(),
         }
     summary.reused_parts = len(journal.reused)

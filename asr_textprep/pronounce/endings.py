@@ -1,12 +1,12 @@
 """The forms that a word's last sounds take, by what follows it."""
 
 import re
+from collections.abc import Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
 from asr_textprep.pronounce.phones import LONG, ONSET, SHORT, STEM_START
 
-_ENDINGS = {"a": "a", "i": "i", "u": "u", "F": "an", "K": "in", "N": "un"}
 _SHORTENED = dict(zip(LONG, SHORT, strict=True))
 _LENGTHENED = {"iy": "I", "uw": "U"}
 _TEH_MARBUTA, _PLURAL_WAW = "p", "+"
@@ -18,7 +18,7 @@ _PLURAL_PRONOUN = re.compile("(?<=[iIy])him$|hum$|(?<![au]H)kum$|(?<!a[kcx])tum$
 
 
 class End(IntEnum):
-    """What comes after a word. The value is the place of that form in `Said`."""
+    """What comes after a word. The value is the place of that form in `WordForms`."""
 
     PAUSE = 0
     WORD = 1
@@ -28,7 +28,9 @@ class End(IntEnum):
     CLIPPED = 4
 
 
-class Said(NamedTuple):
+class WordForms(NamedTuple):
+    """A word's phone symbols before each `End`."""
+
     pausal: str
     full: str
     before_article: str
@@ -38,7 +40,7 @@ class Said(NamedTuple):
     """What this word is to the one before it."""
 
     @classmethod
-    def always(cls, phones: str, kind: End = End.WORD) -> "Said":
+    def always(cls, phones: str, kind: End = End.WORD) -> "WordForms":
         return cls(phones, phones, phones, phones, phones, kind)
 
     def form(self, end: End) -> str:
@@ -62,10 +64,10 @@ def _helped(full: str, plural_waw: bool) -> tuple[str, str]:
     return full + "a" if last == "n" and _MIN.fullmatch(full) else joined, joined
 
 
-def with_endings(phones: str) -> Said:
-    """Every form of a word, from the result of `to_phones`."""
+def with_endings(phones: str, endings: Mapping[str, str]) -> WordForms:
+    """Every form of a word, from the result of `to_phones` and a dialect's `endings`."""
     plural_waw, phones = phones[-1] == _PLURAL_WAW, phones.removesuffix(_PLURAL_WAW)
-    ending = _ENDINGS.get(phones[-1], "")
+    ending = endings.get(phones[-1], "")
     stem = phones[:-1] if ending else phones
     full = stem + ending
     if stem[-1] == _TEH_MARBUTA:
@@ -86,4 +88,4 @@ def with_endings(phones: str) -> Said:
     else:  # baqiya becomes baqi
         pausal = clipped = stem[:-2] + _LENGTHENED[stem[-2:]] if stem[-2:] in _LENGTHENED else stem
     kind = End.WORD if full[0] != ONSET else End.ARTICLE if full[1] == "a" else End.CONNECTING_ALEF
-    return Said(pausal, full, *_helped(full, plural_waw), clipped, kind)
+    return WordForms(pausal, full, *_helped(full, plural_waw), clipped, kind)

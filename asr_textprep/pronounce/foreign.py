@@ -9,8 +9,9 @@ from asr_textprep.corpus.tags import Tags
 from asr_textprep.diacritize.wordlist import WordList
 from asr_textprep.normalize.numbers.declension import Case, State
 from asr_textprep.normalize.numbers.words import cardinal
-from asr_textprep.pronounce.joins import say
+from asr_textprep.pronounce.joins import word_forms
 from asr_textprep.pronounce.phones import ONSET, STEM_START
+from asr_textprep.script.dialect import Dialect
 from asr_textprep.script.letters import ALEF_HAMZA_ABOVE, SHORT_VOWELS, SUKUN
 from asr_textprep.script.tables import read_table
 from asr_textprep.script.words import parse_word
@@ -72,15 +73,15 @@ def foreign_spelling(
     token: str, tags: Tags, listed: WordList | None
 ) -> tuple[tuple[str, ...], Event | None]:
     """Vowelized Arabic words that sound like `token`, and the event if they are a guess or none."""
-    if listed and token.casefold() in listed.sayings:
-        return tuple(map(str, listed.sayings[token.casefold()])), None
+    if listed and token.casefold() in listed.respellings:
+        return tuple(map(str, listed.respellings[token.casefold()])), None
     if token in tags:
         return (), Event.TAG
     return _guess(token), Event.LATIN if _guess(token) else Event.UNREADABLE
 
 
 @lru_cache(10_000)
-def foreign_phones(words: tuple[str, ...]) -> str:
+def foreign_phones(words: tuple[str, ...], dialect: Dialect) -> str:
     """The result of `foreign_spelling` as one word, stressed on its last part."""
-    said = say(words)
-    return STEM_START.join(said[word].full.replace(ONSET, "C") for word in words)
+    forms = word_forms(words, dialect)
+    return STEM_START.join(forms[word].full.replace(ONSET, "C") for word in words)

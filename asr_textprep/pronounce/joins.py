@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from operator import attrgetter, getitem
 
-from asr_textprep.pronounce.endings import End, Said, with_endings
+from asr_textprep.pronounce.endings import End, WordForms, with_endings
 from asr_textprep.pronounce.phones import ONSET, STEM_START
 from asr_textprep.pronounce.spelling import to_phones
 from asr_textprep.script.compounds import second_word_at
+from asr_textprep.script.dialect import MSA, Dialect
 from asr_textprep.script.letters import strip_marks
 from asr_textprep.script.words import CLUSTER
 
@@ -20,9 +21,9 @@ _SILENT_ONSET = re.compile(f"{BETWEEN_WORDS}{ONSET}.(?<![{BREAK}\n]...)")
 _PLAIN_L = re.compile(f"i[{STEM_START}{BETWEEN_WORDS}]*LL")
 
 
-def unchanging(phones: str, kind: End) -> Said:
+def unchanging(phones: str, kind: End) -> WordForms:
     """Something with one form, after which the next word starts afresh."""
-    return Said.always(phones + BREAK, kind)
+    return WordForms.always(phones + BREAK, kind)
 
 
 def connected(text: str) -> str:
@@ -31,27 +32,31 @@ def connected(text: str) -> str:
     return _PLAIN_L.sub(lambda match: match[0].lower(), text) if "LL" in text else text
 
 
-def run_together(words: Sequence[Said]) -> str:
+def run_together(words: Sequence[WordForms]) -> str:
     """Each word but the last, in the form that the next one calls for."""
     kinds = map(attrgetter("kind"), words[1:])
     return connected(BETWEEN_WORDS.join(map(getitem, words, kinds)))  # type: ignore[arg-type]
 
 
-def _compound(first: Said, second: Said) -> Said:
+def _compound(first: WordForms, second: WordForms) -> WordForms:
     start = first.form(second.kind) + BETWEEN_WORDS
     forms = (connected(start + second.form(end)).replace(BETWEEN_WORDS, STEM_START) for end in End)
-    return Said._make([*forms, first.kind])
+    return WordForms._make([*forms, first.kind])
 
 
-def say(words: Iterable[str]) -> dict[str, Said]:
+def word_forms(words: Iterable[str], dialect: Dialect = MSA) -> dict[str, WordForms]:
     """The forms of each vowelized word. Two words that were typed as one are said as two."""
+    endings = dict(dialect.endings)
+
+    def pronounced(words: Sequence[str]) -> list[WordForms]:
+        return [with_endings(phones, endings) for phones in to_phones(words, dialect)]
+
     words = list(words)
-    said = dict(zip(words, map(with_endings, to_phones(words)), strict=True))
+    forms = dict(zip(words, pronounced(words), strict=True))
     for word, at in zip(
         words, map(second_word_at, strip_marks("\n".join(words)).split("\n")), strict=False
     ):
         if at:
             clusters = CLUSTER.findall(word)
-            halves = to_phones(["".join(clusters[:at]), "".join(clusters[at:])])
-            said[word] = _compound(*map(with_endings, halves))
-    return said
+            forms[word] = _compound(*pronounced(["".join(clusters[:at]), "".join(clusters[at:])]))
+    return forms

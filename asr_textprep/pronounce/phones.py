@@ -16,6 +16,7 @@ NAMES: dict[Alphabet, dict[str, str]] = {
     "ascii": {symbol: name for name, _, symbol, *_ in _PHONES + _VOICE_PHONES},
     "ipa": {symbol: ipa for _, ipa, symbol, *_ in _PHONES + _VOICE_PHONES},
 }
+SYMBOLS = {name: symbol for symbol, name in NAMES["ascii"].items()}
 VOICE_VARIANTS = {plain: symbol for _, _, symbol, plain in _VOICE_PHONES}
 
 _LETTERS = read_table(__file__, "letters")

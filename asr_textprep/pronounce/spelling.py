@@ -8,9 +8,10 @@ They leave a word's tanween and teh marbuta for `endings`.
 import re
 from collections.abc import Sequence
 
-from asr_textprep.pronounce.phones import LETTER_NAMES
+from asr_textprep.pronounce.phones import LETTER_NAMES, SYMBOLS
 from asr_textprep.script.buckwalter import to_buckwalter
-from asr_textprep.script.irregular import as_said
+from asr_textprep.script.dialect import Dialect
+from asr_textprep.script.irregular import regular_spelling
 from asr_textprep.script.letters import MARKS, SHADDA, SUKUN, SUN_LETTERS
 
 _CLASSES = {
@@ -87,11 +88,13 @@ _DOUBLED = re.compile("(.)~")
 _LONE_LETTER = re.compile(f"\n(?![وفبكلأ][^{SHADDA}{SUKUN}\u064b-\u064d\n]\n)(.)[{MARKS}]*(?=\n)")
 
 
-def to_phones(words: Sequence[str]) -> list[str]:
+def to_phones(words: Sequence[str], dialect: Dialect) -> list[str]:
     """The phones of words with all their marks, in the order that `tidy_token` gives them."""
     text = "\n".join(["", *words, ""])
     text = _LONE_LETTER.sub(lambda match: "\n" + LETTER_NAMES[match[1]], text)
-    text = to_buckwalter(as_said(text).replace(SUKUN, ""), "safe")
+    text = to_buckwalter(regular_spelling(text).replace(SUKUN, ""), "safe")
     for rule, phones in _COMPILED:
         text = rule.sub(phones, text)
+    if changed := {SYMBOLS[old]: SYMBOLS[new] for old, new in dialect.phones if old != new}:
+        text = text.translate(str.maketrans(changed))
     return _DOUBLED.sub(lambda match: match[1] * 2, text).split("\n")[1:-1]

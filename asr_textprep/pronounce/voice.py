@@ -1,9 +1,9 @@
-"""Phones as text, with the options that voices need: stress, emphasis and the sound of jeem."""
+"""Phones as text, with the options that voices need: stress and emphasis."""
 
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, get_args
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,10 +20,7 @@ from asr_textprep.pronounce.phones import (
     Alphabet,
 )
 
-Jeem = Literal["j", "zh", "g"]
-
 PUNCTUATION = ",.?!:;"
-_JEEM = {"j": "j", "zh": VOICE_VARIANTS["j"], "g": "G"}
 _COLOURED = str.maketrans({vowel: VOICE_VARIANTS[vowel] for vowel in SHORT + LONG})
 _ANY_SHORT, _ANY_LONG = (vowels + vowels.translate(_COLOURED) for vowels in (SHORT, LONG))
 _V, _C = (
@@ -61,17 +58,15 @@ class Voice:
     alphabet: Alphabet = "ascii"
     stress: bool = False
     emphasis: bool = False
-    jeem: Jeem = "j"
 
     def __post_init__(self) -> None:
         check_choice("alphabet", self.alphabet, get_args(Alphabet))
-        check_choice("jeem", self.jeem, get_args(Jeem))
 
     @cached_property
     def _names(self) -> NDArray[np.bytes_]:
         """By each symbol's code, its name and a space, padded with zero bytes."""
         names = NAMES[self.alphabet] | {sign: sign for sign in PUNCTUATION + BETWEEN_WORDS}
-        names |= {ONSET: names["C"], "j": names[_JEEM[self.jeem]]}
+        names[ONSET] = names["C"]
         for vowel in _ANY_SHORT + _ANY_LONG if self.stress else ():
             marked = f"ˈ{names[vowel]}" if self.alphabet == "ipa" else f"{names[vowel]}1"
             names[chr(ord(vowel) + _STRESSED)] = marked

@@ -6,6 +6,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from asr_textprep.script.dialect import MSA, Dialect
 from asr_textprep.script.letters import (
     ALEF,
     ALEF_HAMZA_ABOVE,
@@ -13,46 +14,41 @@ from asr_textprep.script.letters import (
     ARTICLE,
     BEH,
     DAL,
-    FATHA,
-    FEH,
-    HEH,
     KAF,
-    KASRA,
     LAM,
     NOON,
-    SEEN,
-    SUKUN,
     TEH,
-    WAW,
     YEH,
 )
 from asr_textprep.script.tables import read_table
 
-CONJUNCTIONS = (WAW, FEH)
-PREPOSITIONS = (BEH, KAF, LAM)
-FUTURE = SEEN
+CONJUNCTIONS, PREPOSITIONS = MSA.with_role("conjunction"), MSA.with_role("preposition")
+(FUTURE,) = MSA.with_role("future")
 # Patterns for bare proclitics. After li, the article has no alef.
 CONJUNCTION = f"[{''.join(CONJUNCTIONS)}]"
 PREPOSITION = f"[{''.join(PREPOSITIONS)}]"
 WITH_ARTICLE = f"{CONJUNCTION}?(?:[{BEH}{KAF}]?{ARTICLE}|{LAM}{LAM})"
-# The marks that each proclitic can carry. The l of command loses its vowel in wa-l-yaktub.
-CLITIC_MARKS = {
-    WAW: (FATHA,),
-    FEH: (FATHA,),
-    BEH: (KASRA,),
-    KAF: (FATHA,),
-    LAM: (KASRA, FATHA, SUKUN),
-    FUTURE: (FATHA,),
-}
-# A preposition with one of these is a word of its own (la-hu, "to him") and is never split.
-PRONOUNS = frozenset(["ها", "هم", "هن", "هما", "كم", "كن", "كما", "نا"])
+CLITIC_MARKS = MSA.proclitic_marks
+# A preposition with one of these is a word of its own (la-hum, "to them") and is never split.
+PRONOUNS = frozenset(pronoun for pronoun in MSA.with_role("pronoun") if len(pronoun) > 1)
+
+
+def pronoun_suffix(dialect: Dialect = MSA, *, first_person: bool = False, mark: str = "") -> str:
+    """A pattern for a pronoun at a word's end, with the pattern `mark` after each letter.
+
+    That of the `first_person` is left out unless asked for, since many stems end in its letter.
+    """
+    pronouns = dialect.with_role("pronoun", *["first person"] * first_person)
+    return f"(?:{'|'.join(mark.join([*pronoun, '']) for pronoun in pronouns)})"
+
+
 _PRESENT_PREFIXES = (ALEF, ALEF_HAMZA_ABOVE, NOON, TEH, YEH)
 _PLAIN_LETTER = re.compile(f"[^{ALEFS}{''.join([*CLITIC_MARKS, *PRONOUNS, *_PRESENT_PREFIXES])}]")
 # Two proclitics, and one letter more than the longest pronoun.
 _DECIDING = 6
 _FALSE_ARTICLE = re.compile(
     f"(?:{'|'.join(stem for stem, _ in read_table(__file__, 'false_articles'))})"
-    rf"(?:{ALEF}{TEH})?(?:{HEH}|{KAF}|{YEH}|{'|'.join(sorted(PRONOUNS))})?\b"
+    rf"(?:{ALEF}{TEH})?{pronoun_suffix(first_person=True)}?\b"
 )
 
 

@@ -57,7 +57,7 @@ def _respelled(match: re.Match[str]) -> str:
     return f"\n{proclitics}{said[0]}{doubled}{said[1:]}"
 
 
-def as_said(words: str) -> str:
+def regular_spelling(words: str) -> str:
     """Fully vowelized words, each between newlines, respelled so that the regular rules hold."""
     return _IRREGULAR.sub(_respelled, words)
 

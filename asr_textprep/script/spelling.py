@@ -1,10 +1,15 @@
-"""The letters that writers confuse, and how likely each slip is."""
+"""The letters that writers confuse, and how likely each misspelling is."""
 
-from asr_textprep.script.letters import ALEF, ALEF_MAKSURA, ALEFS, HEH, TEH_MARBUTA, YEH
+from asr_textprep.script.letters import ALEF, ALEF_MAKSURA, ALEFS, HEH, TEH_MARBUTA, YEH, bare_alefs
 
 _FINAL_GROUPS = (YEH + ALEF_MAKSURA, HEH + TEH_MARBUTA)
 # Words with one skeleton differ only in hamza or dots.
 SKELETON = str.maketrans(dict.fromkeys(ALEFS, ALEF) | {ALEF_MAKSURA: YEH, TEH_MARBUTA: HEH})
+
+
+def skeleton(text: str) -> str:
+    """`text` translated by `SKELETON`, which this does several times as fast."""
+    return bare_alefs(text).replace(ALEF_MAKSURA, YEH).replace(TEH_MARBUTA, HEH)
 
 
 def spellings(letter: str, *, last: bool) -> str:

@@ -23,6 +23,7 @@ from asr_textprep.script.letters import (
     SUKUN,
     TANWEEN,
     TATWEEL,
+    strip_marks,
 )
 
 _PLAIN = (
@@ -30,13 +31,16 @@ _PLAIN = (
     | LETTER_VARIANTS
     | {form: plain for form, plain in PRESENTATION_FORMS.items() if set(plain) <= set(LETTERS)}
 )
-_BASES = "".join(_PLAIN)
+# Every character that is read as a letter.
+WORD_LETTERS = "".join(_PLAIN)
 # What may follow a letter without ending the word: marks, tatweel, Quranic signs, soft hyphen,
 # joiners and direction marks.
 ATTACHED = f"{TATWEEL}\u064b-\u065f{DAGGER_ALEF}\u06d6-\u06dc\u06df-\u06ed\u00ad\u200c-\u200f"
 
-WORD = re.compile(f"[{_BASES}][{_BASES}{ATTACHED}]*")
-CLUSTER = re.compile(f"[{_BASES}][{ATTACHED}]*")
+WORD = re.compile(f"[{WORD_LETTERS}][{WORD_LETTERS}{ATTACHED}]*")
+DIGITS = r"\d+(?:[.,:/٫٬]\d+)*"
+CLUSTER = re.compile(f"[{WORD_LETTERS}][{ATTACHED}]*")
+_MARKS_OF_LETTER = re.compile(f".([{MARKS}]*)")
 _UNMARKED = re.compile(f"[{LETTERS}]+")
 # A word that `parse_word` gives back as it is: marks in order, and none on a later alef.
 TIDY_WORD = (
@@ -54,6 +58,11 @@ class Word(NamedTuple):
 
     def __str__(self) -> str:
         return "".join(map(str.__add__, self.letters, self.marks))
+
+
+def split_marks(text: str) -> Word:
+    """The `Word` whose ``str`` is `text`. Unlike `parse_word`, this moves no mark."""
+    return Word(strip_marks(text), tuple(_MARKS_OF_LETTER.findall(text)))
 
 
 @lru_cache(10_000)

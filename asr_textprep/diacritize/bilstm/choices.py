@@ -1,9 +1,10 @@
 """From the network's scores to spellings, labels and splits, among those that Arabic allows."""
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, reduce
 from itertools import product
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,8 +26,9 @@ from asr_textprep.diacritize.convention import (
     labels_for_hint,
     possible_labels,
 )
+from asr_textprep.errors import TextprepError
 from asr_textprep.ngram.ragged import ranges
-from asr_textprep.script.clitics import SPLITS, possible_splits
+from asr_textprep.script.clitics import SPLITS, Split, possible_splits
 from asr_textprep.script.letters import (
     ALEF,
     ALEF_HAMZA_ABOVE,
@@ -42,6 +44,7 @@ from asr_textprep.script.letters import (
     YEH,
 )
 from asr_textprep.script.spelling import spellings
+from asr_textprep.script.tables import Interned
 
 # A reading that is less likely than this is not worth listing.
 NEGLIGIBLE = 0.01
@@ -116,13 +119,44 @@ _DOUBLING_PENALTIES = penalties_for(
 _HINT_PENALTIES = 2 * penalties_for([[x in labels_for_hint(h) for x in LABELS] for h in HINTS])
 
 
+_SPLIT_BITS = Interned[tuple[Split, ...], int](lambda own: sum(1 << SPLITS.index(s) for s in own))
+
+
 def split_bits(letters: str) -> int:
-    return sum(1 << SPLITS.index(split) for split in possible_splits(letters))
+    """A bit for each of `SPLITS` that the spelling allows."""
+    return _SPLIT_BITS[possible_splits(letters)]
+
+
+def score_columns(folder: Path, settings: Mapping[str, Any]) -> NDArray[np.int64] | None:
+    """For each of our scores, the model's column, or -1. None if the model's are ours.
+
+    A manifest can list the `labels` and the `splits` that its model scores, in their order.
+    """
+    labels = settings.get("labels", list(LABELS))
+    splits = [tuple(split) for split in settings.get("splits", SPLITS)]
+    if unknown := [x for x in labels if x not in LABELS] + [s for s in splits if s not in SPLITS]:
+        raise TextprepError(f"{folder} has the unknown label {unknown[0]!r}. Upgrade asr_textprep.")
+
+    def names(labels: Sequence[str], splits: Sequence[object]) -> list[object]:
+        return [*product(range(STATES), labels), *ALEFS, *splits]
+
+    ours, theirs = names(LABELS, SPLITS), names(labels, splits)
+    return (
+        None if ours == theirs else np.array([theirs.index(x) if x in theirs else -1 for x in ours])
+    )
+
+
+def in_our_columns(scores: NDArray[np.float32], columns: NDArray[np.int64]) -> NDArray[np.float32]:
+    return np.where(columns < 0, _FORBIDDEN / 2, scores[:, columns])
 
 
 def _log_softmax(scores: NDArray[np.float32]) -> NDArray[np.float32]:
-    shifted = scores - scores.max(-1, keepdims=True)
-    return np.asarray(shifted - np.log(np.exp(shifted).sum(-1, keepdims=True)))
+    """Along the last axis. It is short, so numpy is far quicker with that axis outermost."""
+    shifted = np.moveaxis(scores, -1, 0).copy()
+    shifted -= shifted.max(0)
+    # Row by row, since the order of numpy's own sum depends on the size of the batch.
+    shifted -= np.log(reduce(np.add, np.exp(shifted)))
+    return np.moveaxis(shifted, 0, -1)
 
 
 def label_penalties(
@@ -155,12 +189,32 @@ def label_penalties(
 
 def _highest(log_probs: NDArray[np.float32], count: int) -> NDArray[np.int64]:
     """The places of each row's highest values, in order. Of equal ones, the earlier is first."""
-    if count == 1:
-        return np.asarray(log_probs.argmax(1)[:, None])
     # Floats of one sign sort as their bits do, and a plain sort is far quicker than a stable one.
-    keys = np.abs(log_probs).view(np.int32).astype(np.int64) << 32 | np.arange(log_probs.shape[1])
+    keys = np.abs(log_probs).view(np.int32).astype(np.int64)
+    keys <<= 32
+    keys |= np.arange(log_probs.shape[1])
     keys.sort(1)
     return np.asarray(keys[:, :count] & 0xFFFFFFFF)
+
+
+def _label_scores(scores: NDArray[np.float32]) -> NDArray[np.float32]:
+    """As [letter, last vowel, whether a letter without one followed, label]."""
+    return scores[:, LABEL_SCORES].reshape(len(scores), STATES // 2, 2, len(LABELS))
+
+
+def _greedy_labels(
+    scores: NDArray[np.float32], penalties: NDArray[np.float32], lengths: NDArray[np.int64]
+) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    """Each letter's best label given those before it, and each word's log probability."""
+    by_state, starts = _label_scores(scores), lengths.cumsum() - lengths
+    rows, left, states = starts, lengths, np.full(len(lengths), FIRST_STATE)
+    labels, seen = np.empty(len(scores), np.int64), np.empty((len(scores), len(LABELS)), "f4")
+    while len(rows):
+        seen[rows] = own = by_state[rows, states >> 1, states & 1] + penalties[rows, states & 1]
+        labels[rows] = best = own.argmax(1)
+        live = left > 1
+        rows, left, states = rows[live] + 1, left[live] - 1, NEXT_STATE[states, best][live]
+    return labels, np.add.reduceat(_log_softmax(seen).max(1), starts)
 
 
 def best_labels(
@@ -178,30 +232,35 @@ def best_labels(
     [rank, word]. A word's probabilities sum to one, unless `exact_mass` asks for what the
     network gave them before the `penalties`.
     """
-    by_state = scores[:, LABEL_SCORES].reshape(len(scores), STATES, len(LABELS))
+    letters = ranges(starts, lengths)
+    own, added = _label_scores(scores)[letters], penalties[letters, None]
+    gains = _log_softmax(own) + added if exact_mass else _log_softmax(own + added)
+    gains = np.ascontiguousarray(gains).reshape(-1, len(LABELS))
     order = np.argsort(-lengths, kind="stable")
+    firsts = (lengths.cumsum() - lengths)[order]
     totals = np.full((len(order), width), 10 * _FORBIDDEN)
     totals[:, 0] = 0
     states = np.full(totals.shape, FIRST_STATE)
     steps = []
     for place in range(lengths.max(initial=0)):
-        live = np.arange((lengths > place).sum())[:, None]
-        rows = starts[order[live]] + place
-        own, added = by_state[rows, states[: len(live)]], penalties[rows, states[: len(live)] % 2]
-        gains = _log_softmax(own) + added if exact_mass else _log_softmax(own + added)
-        paths = (totals[: len(live), :, None] + gains).reshape(len(live), -1)
-        kept = _highest(paths, width)
-        parents, labels = np.divmod(kept, len(LABELS))
-        totals[: len(live)] = paths[live, kept]
-        states[: len(live)] = NEXT_STATE[states[live, parents], labels]
-        steps.append((live, parents, labels))
+        live = np.arange(count := (lengths > place).sum())[:, None]
+        paths = gains.take((firsts[live] + place) * STATES + states[:count], 0)
+        paths += totals[:count, :, None]
+        kept = _highest(paths.reshape(count, -1), width)
+        parents = kept // len(LABELS)
+        labels = kept - parents * len(LABELS)
+        totals[:count] = paths.take(live * paths[0].size + kept)
+        states[:count] = NEXT_STATE.take(states.take(live * width + parents) * len(LABELS) + labels)
+        steps.append((live * width, parents, labels))
 
     chosen = np.empty((lengths.sum(), width), np.int64)
-    firsts = (lengths.cumsum() - lengths)[order]
     ranks = np.tile(np.arange(width), (len(order), 1))
-    for place, (live, parents, labels) in reversed(list(enumerate(steps))):
-        chosen[firsts[: len(live)] + place] = labels[live, ranks[: len(live)]]
-        ranks[: len(live)] = parents[live, ranks[: len(live)]]
+    for place, (rows, parents, labels) in reversed(list(enumerate(steps))):
+        taken = rows + ranks[: len(rows)]
+        chosen[firsts[: len(rows)] + place], ranks[: len(rows)] = (
+            labels.take(taken),
+            parents.take(taken),
+        )
     return chosen.T, totals[order.argsort()].T
 
 
@@ -222,7 +281,7 @@ def search(
 ) -> tuple[NDArray[np.int64], NDArray[np.float32], Beams]:
     """The greedy labels, each word's log probability, and more readings where that is low."""
     starts = lengths.cumsum() - lengths
-    (labels,), (log_probs,) = best_labels(scores, penalties, starts, lengths, 1)
+    labels, log_probs = _greedy_labels(scores, penalties, lengths)
     words = np.flatnonzero(log_probs < (DOUBT if n_best == 1 else _SURE))
     found = best_labels(scores, penalties, starts[words], lengths[words], max(n_best, _BEAM))
     return labels, log_probs, Beams(words, lengths[words], *found)
@@ -235,10 +294,10 @@ def choose_letters(
     n_best: int,
     bonuses: Callable[[Beams], NDArray[np.float32]],
     temperature: float,
-) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-    """Each word's `n_best` readings: codes for `decode_letter`, and probabilities, by rank.
+) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.float32]]:
+    """Each word's `n_best` readings: the symbol and label of each letter, and probabilities.
 
-    The probabilities are calibrated only if `n_best` is above 1.
+    All three are by rank. The probabilities are calibrated only if `n_best` is above 1.
     """
     penalties, spelling = label_penalties(scores, facts)
     first, first_log_probs, beams = search(scores, penalties, lengths, n_best)
@@ -250,12 +309,14 @@ def choose_letters(
     letters = ranges(lengths.cumsum()[beams.words] - beams.lengths, beams.lengths)
     labels[:, letters] = np.take_along_axis(beams.labels, order.repeat(beams.lengths, 1), 0)
     probabilities[:, beams.words] = np.exp(np.take_along_axis(log_probs, order, 0))
-    return spelling[np.arange(len(scores)), labels] * len(LABELS) + labels, probabilities
+    spelled = spelling.take(np.arange(len(scores)) * len(LABELS) + labels)
+    meant = _MEANT[facts[:, 0], facts[:, 2]].take(np.arange(len(scores)) * len(ALEFS) + spelled)
+    return meant, labels, probabilities
 
 
 @cache
 def decode_letter(typed: str, code: int, last: bool) -> tuple[str, str]:
-    """The letter that was meant, and its label."""
+    """The letter that was meant and its label, from ``spelling * len(LABELS) + label``."""
     spelling, label = divmod(code, len(LABELS))
     return spellings(typed, last=last)[spelling], LABELS[label]
 

@@ -31,7 +31,7 @@ WEIGHTS = np.array(
 LEAST_WEIGHT = 0.15
 _LOW_BITS, _WEIGHT_BITS = 12, 4
 _BUCKETS = 1 << (32 - _LOW_BITS)
-_RIVALS = 4
+_CANDIDATES = 4
 _LEAST_LOG_PROB = -8
 
 Hashes = NDArray[np.uint64]
@@ -71,7 +71,7 @@ def phrase_hashes(words: Hashes, line_lengths: Sequence[int]) -> Hashes:
     return phrases
 
 
-class Rivals(NamedTuple):
+class Candidates(NamedTuple):
     """The readings in some `Beams` that the table can choose between, word by word."""
 
     words: NDArray[np.int64]
@@ -82,9 +82,9 @@ class Rivals(NamedTuple):
 
     @classmethod
     def of(cls, phrases: Hashes, beams: Beams) -> Self:
-        log_probs = beams.log_probs[:_RIVALS]
+        log_probs = beams.log_probs[:_CANDIDATES]
         words, ranks = np.nonzero(((log_probs > _LEAST_LOG_PROB) & (log_probs[0] < DOUBT)).T)
-        marks = row_hashes(beams.labels[:_RIVALS], beams.lengths)[ranks, words]
+        marks = row_hashes(beams.labels[:_CANDIDATES], beams.lengths)[ranks, words]
         keys = _mixed(_mixed(phrases[beams.words[words]] + marks[:, _WITH_ENDING]))
         return cls(words, ranks, marks[:, 1], (keys >> np.uint64(32)).astype(np.uint32))
 
@@ -135,6 +135,6 @@ class PhraseTable:
 
     def bonuses(self, phrases: Hashes, beams: Beams) -> NDArray[np.float32]:
         """What to add to `beams.log_probs`."""
-        rivals, bonuses = Rivals.of(phrases, beams), np.zeros_like(beams.log_probs)
-        bonuses[rivals.ranks, rivals.words] = self.sums(rivals.keys)
+        candidates, bonuses = Candidates.of(phrases, beams), np.zeros_like(beams.log_probs)
+        bonuses[candidates.ranks, candidates.words] = self.sums(candidates.keys)
         return bonuses

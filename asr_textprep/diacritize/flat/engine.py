@@ -13,11 +13,11 @@ from asr_textprep.diacritize.convention import allowed_labels, with_sukuns
 from asr_textprep.diacritize.flat.codes import BLANK, Marked, from_classes, from_outputs
 from asr_textprep.diacritize.flat.corrections import Dictionary, correct_fathas, correct_letters
 from asr_textprep.diacritize.flat.folder import DICTIONARY, ENCODER, FLAT, STEP
-from asr_textprep.diacritize.readings import Ranked, Reading
+from asr_textprep.diacritize.readings import make_reading
 from asr_textprep.diacritize.tokens import as_word
-from asr_textprep.script.clitics import WHOLE
 from asr_textprep.script.letters import SHADDA
 from asr_textprep.script.words import WORD, Word
+from asr_textprep.utterance import NBest
 
 _BATCH_LETTERS = 8000
 # A letter, its shadda and its vowel.
@@ -83,11 +83,11 @@ class Flat:
             word = _possible(typed, correct_fathas(word).marks)
         return self._dictionary.correct(word, typed) if "dictionary" in self._corrections else word
 
-    def rank(self, tokens: Sequence[str], line_lengths: Sequence[int], n_best: int) -> list[Ranked]:
+    def rank(self, tokens: Sequence[str], line_lengths: Sequence[int], n_best: int) -> list[NBest]:
         """One reading for each word, and no measure of doubt."""
         words, windows = list(map(as_word, tokens)), windows_of(line_lengths)
         texts = [" ".join(w.letters for w in words[at : at + n]) for n, at, _, _ in windows]
-        ranked: list[Ranked] = [{} for _ in tokens]
+        ranked: list[NBest] = [{} for _ in tokens]
         waiting = sorted(zip(map(symbol_ids, texts), windows, strict=True), key=lambda p: len(p[0]))
         while waiting:
             size = max(1, _BATCH_LETTERS // len(waiting[-1][0]))
@@ -99,7 +99,6 @@ class Flat:
                 for i, typed in enumerate(words[start : start + length]):
                     own, at = labels[at : at + len(typed.letters)], at + len(typed.letters) + 1
                     if kept_from <= i < kept_from + kept and WORD.match(tokens[start + i]):
-                        ranked[start + i] = {
-                            Reading(typed, self._corrected(typed, own), WHOLE): 1.0
-                        }
+                        text = str(self._corrected(typed, own))
+                        ranked[start + i] = {make_reading(tokens[start + i], text): 1.0}
         return ranked

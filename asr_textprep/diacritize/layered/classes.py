@@ -7,12 +7,10 @@ before. With the class as a step between, a preposition still calls for a geniti
 import re
 
 from asr_textprep.diacritize.convention import ARTICLE_LAM
-from asr_textprep.script.clitics import CLITIC_MARKS, PRONOUNS
+from asr_textprep.script.clitics import CLITIC_MARKS, pronoun_suffix
 from asr_textprep.script.letters import (
     ALEF,
     ALEF_MAKSURA,
-    HEH,
-    KAF,
     MARKS,
     SHORT_VOWELS,
     YEH,
@@ -20,11 +18,9 @@ from asr_textprep.script.letters import (
 )
 from asr_textprep.script.words import WORD
 
-_PRONOUN = "|".join(f"[{MARKS}]?".join([*pronoun, ""]) for pronoun in (HEH, KAF, *sorted(PRONOUNS)))
+_PRONOUN = pronoun_suffix(mark=f"[{MARKS}]?")
 # The case vowel stands before a pronoun, and before the alef that follows fathatan.
-_ENDING = re.compile(
-    f"(?<=....)([{SHORT_VOWELS}])(?:{_PRONOUN})$|([{MARKS}])[{ALEF}{ALEF_MAKSURA}]?$"
-)
+_ENDING = re.compile(f"(?<=....)([{SHORT_VOWELS}]){_PRONOUN}$|([{MARKS}])[{ALEF}{ALEF_MAKSURA}]?$")
 
 
 def word_class(form: str) -> str:

@@ -24,16 +24,16 @@ from asr_textprep.diacritize.layered.morphemes import (
     placeholder,
     whole,
 )
-from asr_textprep.diacritize.readings import Ranked, Reading, own_reading
+from asr_textprep.diacritize.readings import make_reading, own_reading
 from asr_textprep.diacritize.tokens import stand_in
 from asr_textprep.models.kinds import LAYERED
 from asr_textprep.ngram import Lattices, NgramModel, best_choices, read_binary
 from asr_textprep.ngram.text import SPECIAL_WORDS, UNKNOWN
-from asr_textprep.script.clitics import WHOLE
 from asr_textprep.script.letters import MARKS
 from asr_textprep.script.spelling import SKELETON, misspelling_score
 from asr_textprep.script.tables import CACHED_WORDS
 from asr_textprep.script.words import WORD, Word, parse_word
+from asr_textprep.utterance import NBest, Reading
 
 # In powers of ten.
 _BEAM = 5.0
@@ -157,7 +157,7 @@ class Layered:
             decisions[i] = Decision(word, 3)
         return decisions
 
-    def rank(self, tokens: Sequence[str], line_lengths: Sequence[int], n_best: int) -> list[Ranked]:
+    def rank(self, tokens: Sequence[str], line_lengths: Sequence[int], n_best: int) -> list[NBest]:
         """The layers give one reading, and no measure of doubt."""
         return [
             {_reading(token, word): 1.0} if word else {}
@@ -167,4 +167,4 @@ class Layered:
 
 @lru_cache(CACHED_WORDS)
 def _reading(token: str, word: Word) -> Reading:
-    return Reading(parse_word(token), word, WHOLE)
+    return make_reading(token, str(word))

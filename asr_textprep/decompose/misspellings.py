@@ -1,4 +1,4 @@
-"""What a spelling costs, in powers of ten, given how the word was typed and how its line was."""
+"""The cost of each misspelling of hamza or dots, in powers of ten, given the rest of the line."""
 
 import re
 from collections.abc import Sequence
@@ -8,26 +8,25 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from asr_textprep.decompose.vocabulary import Parse
-from asr_textprep.script.clitics import CONJUNCTION, FUTURE, PRONOUNS
+from asr_textprep.script.clitics import CONJUNCTION, FUTURE, pronoun_suffix
 from asr_textprep.script.letters import (
     ALEF,
     ALEF_HAMZA_BELOW,
     ALEF_MAKSURA,
     ALEFS,
     HEH,
-    KAF,
     LAM,
     LETTERS,
     NOON,
     TEH_MARBUTA,
     YEH,
 )
+from asr_textprep.utterance import Parse
 
 
-class _Slip(NamedTuple):
+class _Cost(NamedTuple):
     careful: re.Pattern[str]
-    """What shows that a line's writer does not usually make this slip."""
+    """What shows that a line's writer does not usually make this mistake."""
     if_careful: float
     otherwise: float
 
@@ -48,19 +47,19 @@ class _Kind(IntEnum):
 
 
 _HAS_HAMZA, _ALWAYS = re.compile(f"[{ALEFS[1:]}]"), re.compile("")
-_SLIPS = [
-    _Slip(_HAS_HAMZA, 1.0, 0.0),
-    _Slip(_HAS_HAMZA, 2.0, 0.0),
-    _Slip(_HAS_HAMZA, 5.0, 0.0),
-    _Slip(re.compile(f"{YEH}(?![{LETTERS}])"), 2.0, 0.0),
-    _Slip(re.compile(TEH_MARBUTA), 2.0, 0.5),
-    *(_Slip(_ALWAYS, cost, cost) for cost in (1.2, 2.0, 3.0, 4.0, 20.0)),
+_COSTS = [
+    _Cost(_HAS_HAMZA, 1.0, 0.0),
+    _Cost(_HAS_HAMZA, 2.0, 0.0),
+    _Cost(_HAS_HAMZA, 5.0, 0.0),
+    _Cost(re.compile(f"{YEH}(?![{LETTERS}])"), 2.0, 0.0),
+    _Cost(re.compile(TEH_MARBUTA), 2.0, 0.5),
+    *(_Cost(_ALWAYS, cost, cost) for cost in (1.2, 2.0, 3.0, 4.0, 20.0)),
 ]
-KINDS = len(_SLIPS)
+KINDS = len(_COSTS)
 
 # "That" is inna after "said", however far back that stands, which no n-gram can see.
-SAID = re.compile(f"{CONJUNCTION}?(?:قال(?:ت|وا|ا)?|{FUTURE}?[يتنأا]قول(?:ون)?|قائل(?:ا|ة|ين))")
-THAT = re.compile(f"[{ALEFS}]{NOON}(?:{HEH}|{KAF}|{NOON}?{YEH}|{'|'.join(sorted(PRONOUNS))})?")
+SAYING = re.compile(f"{CONJUNCTION}?(?:قال(?:ت|وا|ا)?|{FUTURE}?[يتنأا]قول(?:ون)?|قائل(?:ا|ة|ين))")
+THAT = re.compile(f"[{ALEFS}]{NOON}(?:{NOON}{YEH}|{pronoun_suffix(first_person=True)})?")
 _REACH = 30
 INNA_BONUS = 2.0
 
@@ -80,10 +79,10 @@ def _kind(typed: str, meant: str, *, first: bool, last: bool) -> _Kind:
     return added if first else _Kind.LATER_HAMZA_ADDED
 
 
-def slips(typed: str, parse: Parse) -> list[int]:
-    """How many slips of each kind make `typed` of the parsed word."""
+def counted(typed: str, parse: Parse | None) -> list[int]:
+    """How many misspellings of each kind turn the parsed word into `typed`."""
     counts = [0] * KINDS
-    if typed != parse.letters:
+    if parse and typed != parse.letters:
         # The stem's first letter, or the one after its article.
         start = parse.split.clitic_count
         firsts = (start, start + 1 + (typed[start] != LAM)) if parse.split.article else (start,)
@@ -94,28 +93,28 @@ def slips(typed: str, parse: Parse) -> list[int]:
 
 
 def lacks_later_hamza(typed: str, parse: Parse) -> bool:
-    counts = slips(typed, parse)
+    counts = counted(typed, parse)
     return bool(counts[_Kind.LATER_HAMZA_LEFT_OUT] or counts[_Kind.LAST_HAMZA_LEFT_OUT])
 
 
 def is_likely(typed: str, parse: Parse) -> bool:
-    """Whether the word was typed as it is parsed, or with only the commonest slips."""
-    return typed == parse.letters or not any(slips(typed, parse)[_Kind.WRONG_HAMZA :])
+    """Whether the word was typed as it is parsed, or with only the commonest misspellings."""
+    return typed == parse.letters or not any(counted(typed, parse)[_Kind.WRONG_HAMZA :])
 
 
 def costs(lines: Sequence[str]) -> NDArray[np.float64]:
-    """For each line, the cost of each kind of slip."""
+    """For each line, the cost of each kind of misspelling."""
     rows = [
-        [s.if_careful if s.careful.search(line) else s.otherwise for s in _SLIPS] for line in lines
+        [s.if_careful if s.careful.search(line) else s.otherwise for s in _COSTS] for line in lines
     ]
     return np.reshape(rows, (-1, KINDS))
 
 
-def after_said(
-    is_said: NDArray[np.bool_], is_that: NDArray[np.bool_], lines: NDArray[np.int64]
+def after_saying(
+    is_saying: NDArray[np.bool_], is_that: NDArray[np.bool_], lines: NDArray[np.int64]
 ) -> NDArray[np.int64]:
     """The places of each first "that" after a verb of saying. `lines` has each token's line."""
-    places = np.flatnonzero(is_said | is_that)
+    places = np.flatnonzero(is_saying | is_that)
     before, after = places[:-1], places[1:]
     is_near = (after - before <= _REACH) & (lines[before] == lines[after])
-    return after.compress(is_said[before] & is_that[after] & is_near)
+    return after.compress(is_saying[before] & is_that[after] & is_near)

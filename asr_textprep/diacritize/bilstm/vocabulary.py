@@ -1,0 +1,52 @@
+"""The distinct tokens that a BiLSTM has met. Each one's letters are encoded once."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from asr_textprep.diacritize.bilstm.choices import split_bits
+from asr_textprep.diacritize.bilstm.phrases import word_hashes
+from asr_textprep.diacritize.bilstm.runtime import Scorer
+from asr_textprep.diacritize.bilstm.symbols import HINT_IDS, symbol_ids
+from asr_textprep.diacritize.convention import places
+from asr_textprep.diacritize.tokens import as_word
+from asr_textprep.ngram.ragged import Rows
+
+
+class Vocabulary:
+    """Tokens by id, with their features and the facts that limit their readings."""
+
+    def __init__(self, scorer: Scorer, letters: int = 0) -> None:
+        self._scorer = scorer
+        self.ids: dict[str, int] = {}
+        self.texts: list[str] = []
+        self.words = Rows(scorer.word_width, np.uint8)
+        self.letters = Rows(scorer.letter_width, np.uint8, 2 * letters)
+        self.letter_facts = Rows(4, np.uint16)  # symbol, hint, place, code point
+        self.word_facts = Rows(4, np.int64)  # first letter, length, possible splits, hash
+
+    def add(self, tokens: Sequence[str]) -> None:
+        new = {token: as_word(token) for token in dict.fromkeys(tokens) if token not in self.ids}
+        if not new:
+            return
+        ordered = sorted(new, key=lambda token: len(new[token].letters))
+        spellings, marks = zip(*map(new.__getitem__, ordered), strict=True)
+        lengths, text = np.fromiter(map(len, spellings), np.int64), "".join(spellings)
+        ends, symbols = lengths.cumsum(), symbol_ids(text)
+        hints = bytes([HINT_IDS[mark] for own in marks for mark in own])
+        columns = symbols, hints, b"".join(map(places, spellings))
+        facts = [np.frombuffer(column, np.uint8) for column in columns]
+        hashes = word_hashes(facts[0], lengths).view(np.int64)
+        starts, splits = self.letters.count + ends - lengths, list(map(split_bits, spellings))
+        self.ids.update(
+            zip(ordered, range(len(self.texts), len(self.texts) + len(new)), strict=True)
+        )
+        self.texts += ordered
+        self.word_facts.extend(np.stack([starts, lengths, splits, hashes], 1))
+        self.letter_facts.extend(
+            np.stack([*facts, np.frombuffer(text.encode("utf-16-le"), "<u2")], 1)
+        )
+        spans = map(slice, (ends - lengths).tolist(), ends.tolist())
+        for words, letters in self._scorer.encode([(symbols[s], hints[s]) for s in spans]):
+            self.words.extend(words)
+            self.letters.extend(letters)

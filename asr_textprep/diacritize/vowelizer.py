@@ -1,0 +1,141 @@
+"""Gives utterances their readings, from the writer's marks, the word list and an engine."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import accumulate, chain, islice
+
+from asr_textprep.diacritize.readings import Engine, joined, merged, own_reading
+from asr_textprep.diacritize.tokens import engine_tokens
+from asr_textprep.diacritize.wordlist import WordList, as_listed, could_be_pronoun, word_list
+from asr_textprep.models import Models
+from asr_textprep.script.compounds import second_word_at
+from asr_textprep.script.letters import MARKS, TEH_MARBUTA
+from asr_textprep.script.tables import Interned
+from asr_textprep.script.words import CLUSTER, Word, parse_word
+from asr_textprep.utterance import NBest, Token, Utterance
+
+_MARK = re.compile(f"[{MARKS}]")
+# An engine that reads only some words of a line sees this many tokens on each side of them.
+_CONTEXT = 6
+
+
+def _inputs(token: Token) -> tuple[str, ...]:
+    """What an engine reads for a token. Two words that were typed as one are read as two."""
+    if not token.is_arabic:
+        return engine_tokens(token)
+    letters = parse_word(token.text).letters
+    at = second_word_at(letters)
+    if not at or len(clusters := CLUSTER.findall(token.text)) != len(letters):
+        return (token.text,)
+    return "".join(clusters[:at]), "".join(clusters[at:])
+
+
+def _as_marked(token: Token) -> NBest | None:
+    """What a token's own marks say, or None if it is a word that they leave in doubt."""
+    if not token.is_arabic:
+        return {}
+    reading = own_reading(token.text)
+    return reading and {reading: 1.0}
+
+
+_INPUTS, _AS_MARKED = Interned(_inputs), Interned(_as_marked)
+
+
+def _around(places: Sequence[int]) -> list[slice]:
+    """The stretches of a line that hold these places with their context."""
+    stretches: list[slice] = []
+    for place in places:
+        start = max(0, place - _CONTEXT)
+        if stretches and stretches[-1].stop >= start:
+            start = stretches.pop().start
+        stretches.append(slice(start, place + _CONTEXT + 1))
+    return stretches
+
+
+def _joined(first: NBest, second: NBest) -> NBest:
+    best, chance = next(iter(first.items()))
+    return {joined(best, reading): chance * p for reading, p in second.items()}
+
+
+class Vowelizer:
+    """The stage that fills in `Utterance.readings`, with the diacritizer and words of `models`."""
+
+    def __init__(self, models: Models) -> None:
+        self._models = models
+        word_list(models)  # so that a faulty list is refused at once
+
+    def _from_engine(self, stretches: Sequence[Sequence[Token]], n_best: int) -> Iterator[NBest]:
+        """The readings of each token of `stretches`."""
+        tokens = list(chain.from_iterable(stretches))
+        inputs = list(map(_INPUTS.__getitem__, tokens))
+        sizes = list(map(len, inputs))
+        if not any(sizes):
+            return iter([{} for _ in tokens])
+        remaining = iter(sizes)
+        lengths = [sum(islice(remaining, len(stretch))) for stretch in stretches]
+        engine: Engine = self._models.diacritizer.get()
+        found = engine.rank(list(chain.from_iterable(inputs)), lengths, n_best)
+        return (
+            found[at] if size == 1 else _joined(found[at], found[at + 1]) if token.is_arabic else {}
+            for token, size, at in zip(tokens, sizes, accumulate(sizes, initial=0), strict=False)
+        )
+
+    def _entries(self, tokens: Sequence[Token], words: WordList) -> dict[int, Word]:
+        """The listed words of a line, by place. The engine decides what a final heh stands for."""
+        entries = {
+            i: entry
+            for i, token in enumerate(tokens)
+            if token.is_arabic and (entry := words.entry(token.text))
+        }
+        if doubtful := [i for i, own in entries.items() if could_be_pronoun(tokens[i].text, own)]:
+            found = list(self._from_engine([tokens], 1))
+            for i in doubtful:
+                if not next(iter(found[i])).letters.endswith(TEH_MARBUTA):
+                    del entries[i]
+        return entries
+
+    def __call__(
+        self,
+        utterances: Sequence[Utterance],
+        n_best: int = 1,
+        *,
+        every_word: bool = False,
+        only: Sequence[Sequence[int]] | None = None,
+    ) -> None:
+        """Give each Arabic word up to `n_best` readings.
+
+        A fully marked stretch skips the engine, so its readings have no split, unless `every_word`
+        is set. With `only`, the engine reads just the stretches around those places of each line.
+        """
+        words, waiting, listed = word_list(self._models), [], []
+        for index, utterance in enumerate(utterances):
+            tokens, wanted = utterance.tokens, None if only is None else only[index]
+            row: list[NBest] = [{}] * len(tokens)
+            utterance.readings = row
+            if words and (entries := self._entries(tokens, words)):
+                listed += [
+                    (row, i, partial(as_listed, tokens[i].text, entries[i])) for i in entries
+                ]
+                tokens = [
+                    Token(str(entries[i]), True) if i in entries else t
+                    for i, t in enumerate(tokens)
+                ]
+            if not every_word and _MARK.search(utterance.text):
+                marked = list(map(_AS_MARKED.__getitem__, tokens))
+                row[:] = [own or {} for own in marked]
+                places = range(len(tokens)) if wanted is None else wanted
+                wanted = [i for i in places if marked[i] is None]
+            stretches = [slice(None)] if wanted is None else _around(wanted)
+            waiting += [(row, stretch, tokens[stretch]) for stretch in stretches]
+        found = self._from_engine([tokens for _, _, tokens in waiting], n_best)
+        for row, stretch, tokens in waiting:
+            row[stretch] = islice(found, len(tokens))
+        for row, i, change in listed:
+            row[i] = merged(change, row[i])
+
+    def alone(self, words: Sequence[str], n_best: int) -> list[NBest]:
+        """The readings of Arabic words that each stand on a line of their own."""
+        utterances = [Utterance(word, word, tokens=[Token(word, True)]) for word in words]
+        self(utterances, n_best, every_word=True)
+        return [utterance.readings[0] for utterance in utterances]

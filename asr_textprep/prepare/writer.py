@@ -1,0 +1,169 @@
+"""Writes the files of a prepared corpus."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+
+from asr_textprep.backmap.tuples import write_tuple_model
+from asr_textprep.corpus.data_directory import DataDirectory
+from asr_textprep.corpus.files import encode_lines, sha256
+from asr_textprep.corpus.folders import output_folder
+from asr_textprep.corpus.formats.record import Record
+from asr_textprep.corpus.journal import Journal
+from asr_textprep.corpus.parallel import Mapper
+from asr_textprep.corpus.records import Corpus, Progress
+from asr_textprep.decompose.forms import FormCounts, Ids, TokenTable, as_sentences
+from asr_textprep.decompose.schemes import Scheme
+from asr_textprep.lexicon.evidence import Evidence, Lexicographer, Sample
+from asr_textprep.lexicon.exports import write_export
+from asr_textprep.lexicon.variants import Units, inventory
+from asr_textprep.lm.text import counted_tokens
+from asr_textprep.models.kinds import BACKMAPPER
+from asr_textprep.ngram import Workspace, estimate_on_disk, write_arpa
+from asr_textprep.ngram.count import Map
+from asr_textprep.prepare import statistics
+from asr_textprep.prepare.analysis import Transcripts
+from asr_textprep.prepare.doubts import Doubts, as_word_list
+from asr_textprep.prepare.summary import WORDS_TO_CHECK, InputSize, LexiconSize, ModelSize, Summary
+
+_LEXICONS: dict[str, tuple[Units, Scheme | None]] = {
+    "dict/phoneme": ("phoneme", None),
+    "dict/grapheme": ("grapheme", None),
+    "dict/d2-phoneme": ("phoneme", "d2"),
+    "dict/d2-grapheme": ("grapheme", "d2"),
+}
+_LANGUAGE_MODELS: dict[Scheme | None, str] = {None: "word", "d2": "d2"}
+_PLOTTED: tuple[Scheme | None, ...] = (*_LANGUAGE_MODELS, "d2+al")
+
+
+class FolderWriter:
+    """The corpus is added first, then other text, and then the lexicons and models are written."""
+
+    def __init__(
+        self,
+        folder: Path,
+        lexicographer: Lexicographer,
+        space: Workspace,
+        spell: Callable[[str], str],
+        progress: Progress,
+    ) -> None:
+        self._folder, self._space, self._spell, self._progress = folder, space, spell, progress
+        self._pronouncer, self._evidence = lexicographer.pronouncer, Evidence(lexicographer)
+        self._forms = self._evidence.forms
+        # All the text as sentences of form ids, and for each form the words before its first.
+        self._text, self._first_seen = space.column(np.int32), FormCounts()
+        self._held_out, self._words, self._sentences = FormCounts(), 0, 0
+        self._corpus_words = Counter[str]()
+        self.summary = Summary()
+        (folder / "lm").mkdir()
+
+    def _append(self, name: str, lines: Iterable[str]) -> None:
+        with (self._folder / name).open("ab") as file:
+            file.write(encode_lines(lines))
+
+    def _add(self, sample: Sample) -> tuple[Ids, list[list[str]]]:
+        """Add lines to the lexicons and models. Returns their form ids, and each model's text."""
+        known = len(self._forms.words)
+        ids, lines, texts = self._evidence.add(sample), sample.lines, []
+        self._text.append(as_sentences(ids, lines.lengths))
+        forms, firsts = np.unique(ids, return_index=True)
+        self._first_seen.add(forms[forms >= known], self._words + firsts[forms >= known])
+        self._words += len(ids)
+        for scheme, unit in _LANGUAGE_MODELS.items():
+            running = list(map(self._forms.written(scheme).__getitem__, ids.tolist()))
+            texts.append(list(map(self._spell, lines.lines(running))))
+            sentences = filter(None, map(counted_tokens, texts[-1]))
+            self._append(f"lm/{unit}.txt", map(" ".join, sentences))
+        name, earlier, words = self.summary.inputs[-1]
+        self.summary.inputs[-1] = InputSize(name, earlier + len(lines.lengths), words + len(ids))
+        return ids, texts
+
+    def add_text(self, corpus: Corpus, results: Iterable[tuple[list[Record], Sample]]) -> None:
+        self.summary.inputs.append(InputSize(corpus.name, 0, 0))
+        for _, sample in results:
+            self._add(sample)
+
+    def _hold_out(self, ids: Ids, lengths: list[int]) -> None:
+        """Every tenth sentence of the corpus is the test set for the OOV plot."""
+        numbers = self._sentences + np.greater(lengths, 0).cumsum()
+        self._held_out.add(ids[(numbers % statistics.HELD_OUT == 0).repeat(lengths)])
+        self._sentences = numbers[-1]
+
+    def add_corpus(
+        self,
+        corpus: Corpus,
+        results: Iterable[tuple[list[Record], Transcripts]],
+        tables: DataDirectory | None,
+    ) -> None:
+        self.summary.inputs.append(InputSize(corpus.name, 0, 0))
+        doubts, spell = Doubts(self._forms, self._pronouncer), self._spell
+        by_id: dict[str, dict[str, str]] = {}
+        for chunk, (sample, vowelized, phones, uncertainty) in results:
+            ids, (words, morphemes) = self._add(sample)
+            self._hold_out(ids, sample.lines.lengths)
+            doubts.add(uncertainty, ids, sample.lines.lengths, chunk)
+            texts = {"normalized": words, "vowelized": [*map(spell, vowelized)], "d2": morphemes}
+            names = [record.id for record in chunk]
+            for name, lines in texts.items():
+                rows = zip(names, lines, strict=True)
+                self._append(f"text.{name}", (f"{id_} {line}".strip() for id_, line in rows))
+            for name, lines in (texts | {"phones": phones}).items() if tables else ():
+                by_id.setdefault(name, {}).update(zip(names, lines, strict=True))
+        for name, text in by_id.items():
+            assert tables
+            tables.write(self._folder / "data" / name, text)
+            self.summary.data_directories.append(f"data/{name}")
+        self._progress(BACKMAPPER.name, None)
+        with output_folder(self._folder / BACKMAPPER.name, BACKMAPPER) as draft:
+            # Unpruned, since speech corpora repeat their prompts.
+            write_tuple_model(draft, self._forms, self._text, self._space, "d2")
+        counts = self._forms.token_counts(None)
+        self._corpus_words = Counter({spell(word): count for word, count in counts.items()})
+        self.summary.notes.warnings += doubts.notices(corpus.name, counts)
+        self.summary.doubtful_words = doubts.words(counts, self._evidence.counts.total())
+        self._append(WORDS_TO_CHECK, as_word_list(self.summary.doubtful_words))
+
+    def write_lexicons(self, workers: Mapper) -> None:
+        plots = self.summary.plots
+        for name, (units, scheme) in _LEXICONS.items():
+            self._progress(name, None)
+            lexicon = self._evidence.lexicon(units, scheme, self._spell, workers, self._progress)
+            names = inventory(units, self._pronouncer.dialect)
+            write_export(self._folder / name, "kaldi", lexicon, names)
+            variants = statistics.variants_per_word(lexicon)
+            self.summary.lexicons[name] = LexiconSize(sum(variants.values()), len(lexicon))
+            if units == "phoneme":
+                plots.variants[name] = variants
+                plots.phones = plots.phones or statistics.phone_counts(
+                    lexicon, self._corpus_words, names
+                )
+            del lexicon
+        del self._evidence
+
+    def _write_model(
+        self, tokens: TokenTable, order: int, map_: Map, stream: IO[bytes]
+    ) -> list[int]:
+        text = tokens.rewrite(self._text, self._space.column(np.int32))
+        model = estimate_on_disk(tokens.vocabulary, text, order, self._space, map_=map_)
+        write_arpa(model, stream)
+        return model.counts
+
+    def write_models(self, order: int, journal: Journal, map_: Map) -> None:
+        plots, size = self.summary.plots, len(self._forms.words)
+        counts, held_out = self._forms.counts.up_to(size), self._held_out.up_to(size)
+        for scheme in _PLOTTED:
+            tokens = self._forms.tokens(scheme, lambda form: counted_tokens(self._spell(form)))
+            label, first_seen = scheme or "words", self._first_seen.up_to(size)
+            plots.growth[label] = statistics.growth(tokens, first_seen, self._words)
+            plots.out_of_vocabulary[label] = statistics.out_of_vocabulary(tokens, counts, held_out)
+            if unit := _LANGUAGE_MODELS.get(scheme):
+                self._progress(name := f"lm/{unit}.arpa.gz", None)
+                kept = journal.under(order, sha256(self._folder / f"lm/{unit}.txt"))
+                ngrams = kept.file(
+                    self._folder / name, partial(self._write_model, tokens, order, map_)
+                )
+                self.summary.language_models[name] = ModelSize(int(counts @ tokens.sizes), ngrams)

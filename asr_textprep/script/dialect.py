@@ -1,0 +1,60 @@
+"""A variety of Arabic as data: its clitics, phones, endings and number words."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Self, get_args
+
+from asr_textprep.errors import check_choice
+from asr_textprep.script.letters import DAMMA, FATHA, KASRA, SUKUN
+from asr_textprep.script.tables import read_table
+
+Jeem = Literal["j", "zh", "g"]
+
+_MARKS = {"fatha": FATHA, "damma": DAMMA, "kasra": KASRA, "sukun": SUKUN}
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """The tables in ``data/<name>``, which explain their columns.
+
+    Its number words are the tables of `normalize.numbers` under the same name.
+    """
+
+    name: str
+    clitics: tuple[tuple[str, str, tuple[str, ...]], ...]
+    phones: tuple[tuple[str, str], ...]
+    endings: tuple[tuple[str, str], ...]
+    joins: tuple[tuple[str, str, str, float], ...]
+
+    @classmethod
+    def load(cls, name: str) -> Self:
+        clitics, phones, endings, joins = (
+            read_table(__file__, f"{name}/{table}")
+            for table in ("clitics", "phones", "endings", "joins")
+        )
+        return cls(
+            name,
+            tuple(
+                (letters, role, tuple(_MARKS[mark] for mark in " ".join(marks).split()))
+                for letters, role, *marks in clitics
+            ),
+            tuple((ruled, said) for ruled, said in phones),
+            tuple((mark, said) for mark, said in endings),
+            tuple((side, written, spoken, float(share)) for side, written, spoken, share in joins),
+        )
+
+    def with_role(self, *roles: str) -> tuple[str, ...]:
+        """The letters of the clitics that have one of these roles."""
+        return tuple(letters for letters, role, _ in self.clitics if role in roles)
+
+    @property
+    def proclitic_marks(self) -> dict[str, tuple[str, ...]]:
+        """The marks that each proclitic can carry, the usual one first."""
+        return {letters: marks for letters, _, marks in self.clitics if marks}
+
+    def with_jeem(self, jeem: Jeem) -> Self:
+        """The same dialect with this phone for the letter jeem."""
+        check_choice("jeem", jeem, get_args(Jeem))
+        return replace(self, phones=tuple((dict(self.phones) | {"j": jeem}).items()))
+
+
+MSA = Dialect.load("msa")
