@@ -152,7 +152,6 @@ def test_a_tag_beside_punctuation_stays_a_tag_in_buckwalter(write, tmp_path):
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ({"a.stm": "r 1 s 3 4 { قال / @ } نعم\n"}, "a.stm:1: alternatives"),
         ({"a.csv": "text\nنعم\n", "b.csv": "text\nلا\n"}, "one at a time"),
     ],
 )

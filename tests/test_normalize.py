@@ -9,7 +9,7 @@ from asr_textprep import TextprepError
 from asr_textprep.corpus.notes import Event
 from asr_textprep.normalize import Normalizer, abbreviations, cleaner
 from asr_textprep.pronounce import Phonemizer
-from asr_textprep.script.letters import DAMMA, FATHA, KASRA, SHADDA
+from asr_textprep.script.letters import DAMMA, FATHA, KASRA, SHADDA, strip_marks
 
 asr, tts, fold = map(Normalizer, ("asr", "tts", "fold"))
 
@@ -73,9 +73,9 @@ def test_the_mgb_presets_merge_their_letters():
 
 
 def test_the_user_s_own_tags_pass_through():
-    line = "[ضحك] نعم <p2> 3"
-    assert Normalizer("fold", tags=["[ضحك]", "<p2>"])(line) == "[ضحك] نعم <p2> ثلاثة"
-    assert Phonemizer(tags=["[ضحك]"])("[ضحك] نَعَمْ") == "n a ayn a m"
+    line = "[أزيز] نعم <p2> 3"
+    assert Normalizer("fold", tags=["[أزيز]", "<p2>"])(line) == "[أزيز] نعم <p2> ثلاثة"
+    assert Phonemizer(tags=["[أزيز]"])("[أزيز] نَعَمْ") == "n a ayn a m"
     with pytest.raises(TextprepError, match="cannot be a tag"):
         Normalizer(tags=["نعم"])
 
@@ -84,6 +84,99 @@ def test_tags_and_latin_words_pass_through():
     line = "<UNK> قال [noise] C++ MP3 O'Neil café"
     assert asr(line) == tts(line) == line
     assert asr("<s> قال #0 <breath> </s>") == "قال breath"
+
+
+@pytest.mark.parametrize("tag", ["[موسيقى]", "(ضحك)", "<تصفيق>", "غيرواضح", "[Applause]"])
+def test_sounds_that_transcribers_name_are_tags(tag):
+    assert fold(f"إلى {tag}، هنا") == f"الى {tag} هنا"
+    assert Phonemizer()(f"نَعَمْ {tag}") == "n a ayn a m"
+
+
+def test_a_tag_is_one_token_and_never_part_of_a_word():
+    assert asr("[غير واضح] ( ضحك ) [غير صحيح]") == "[غير_واضح] (ضحك) غير صحيح"
+    assert fold("غيرواضحين موسيقي") == "غيرواضحين موسيقى"
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("حتی یسعی الذی فی المبنی", "حتى يسعى الذي في المبنى"),
+        ("وللمستشفی الوطنی والمصطفی", "وللمستشفى الوطني والمصطفى"),
+        ("سلم علی الإمام علی", "سلم على الإمام علي"),
+        ("علی بن موسی", "علي بن موسى"),
+        ("یَرْوِی یُرْوَی هُدًی", "يَرْوِي يُرْوَى هُدًى"),
+        ("\ufe87\ufedf\ufbfd", "إلى"),
+    ],
+)
+def test_the_word_decides_a_final_persian_yeh(typed, clean):
+    assert asr(typed) == asr(clean)
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("&laquo;لا&raquo;&nbsp;نعم", "«لا» نعم"),
+        ("&amp;quot;لا&amp;quot;", '"لا"'),
+        ("&#1604;&#x627; &#39;", "لا '"),
+        ("&quotلا&quot", '"لا"'),
+        ("AT&T &notes;", "AT&T &notes;"),
+    ],
+)
+def test_html_entities_are_their_characters(typed, clean):
+    assert tts(typed) == clean
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("اكتب إلى sara_7@mail.com.", "اكتب إلى sara شرطة سفلية سبعة آت mail دوت كوم"),
+        ("زر https://example.gov.sa/help", "زر example دوت غوف دوت S A سلاش help"),
+        ("www.example.org", "دبليو دبليو دبليو دوت example دوت أورغ"),
+        ("افتح node.js", "افتح node.js"),
+    ],
+)
+def test_addresses_are_dictated(written, said):
+    assert asr(written) == said
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("الر تلك آيات", "ألف لام را تلك آيات"),
+        ("طسٓمٓ", "طا سين ميم"),
+        ("حم عسق", "حا ميم عين سين قاف"),
+        ("قرأ سورة ق", "قرأ سورة قاف"),
+        ("قال تعالى: يس والقرآن", "قال تعالى: يا سين والقرآن"),
+        ("الم تر كيف", "الم تر كيف"),
+        ("طعم الدواء المر", "طعم الدواء المر"),
+        ("والفجر ۝١ وليال عشر ۝٢", "والفجر، وليال عشر"),
+        ("والفجر ﴿١﴾ وليال", "والفجر، وليال"),
+        ("﴿والفجر (1) وليال عشر (2)﴾", "﴿والفجر، وليال عشر﴾"),
+    ],
+)
+def test_the_quran_s_opening_letters_are_named_and_its_verse_signs_are_not_said(written, said):
+    assert strip_marks(tts(written)) == said
+
+
+@pytest.mark.parametrize(
+    ("written", "kept"),
+    [
+        ("قال: {نعم / لا}.", "قال {نعم / لا}"),
+        ("{3/أربعة} كتب", "{ثلاثة/أربعة} كتب"),
+        ("{ نعم، / @ } { لا / ... }", "{ نعم / @ } { لا / @ }"),
+        ("{الحمد لله} (نعم) كتا-", "الحمد لله نعم كتا"),
+    ],
+)
+def test_alternatives_keep_their_braces(written, kept):
+    assert asr(written) == kept
+
+
+@pytest.mark.parametrize(("name", "row"), [("a.trn", "{} (u1)"), ("a.stm", "r 1 s 3 4 {}")])
+def test_sclite_s_files_keep_optional_words_and_fragments(tmp_path, name, row):
+    (tmp_path / name).write_text(row.format("(إذن) كتا- {لا/نعم}، (25) (ضحك) تم") + "\n", "utf-8")
+    fold.files([tmp_path / name], tmp_path / "out")
+    kept = "(اذن) كتا- {لا/نعم} (خمسة) (وعشرون) (ضحك) تم"
+    assert (tmp_path / "out").read_text("utf-8") == row.format(kept) + "\n"
 
 
 def test_what_is_dropped_or_guessed_is_noted():
@@ -108,13 +201,12 @@ def test_output_is_safe_for_kaldi(line):
     assert not {"<s>", "</s>", "<eps>", "#0"} & set(words.split())
 
 
-@settings(max_examples=500)
-@given(
-    st.lists(
-        st.sampled_from([*"ودبقم.(،ـ  ", "وَ", "ال", "علي", " ", " ", *abbreviations._ROWS]),
-        max_size=8,
-    ).map("".join)
-)
+PIECES = [*"ودبقم.()،ـ  ", "وَ", "ال", "علي", " ", " ", *abbreviations.SHORT_FORMS]
+PIECES += ["النبي ", "الم", " ذلك", "كهيعص", "سورة ", "غير واضح)", "ضحك"]
+
+
+@settings(max_examples=1000)
+@given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
 def test_the_quick_look_misses_nothing(line):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(cleaner, "needs_work", lambda line: True)

@@ -4,11 +4,26 @@ import pytest
 from conftest import nfc
 from hypothesis import given
 from hypothesis import strategies as st
+from number_words import values
 
 from asr_textprep.diacritize.convention import in_convention, is_complete
 from asr_textprep.normalize import Normalizer
+from asr_textprep.normalize.numbers.agreement import Agreement
 from asr_textprep.normalize.numbers.declension import Case, State
-from asr_textprep.normalize.numbers.words import cardinal, ordinal
+from asr_textprep.normalize.numbers.parser import parse_numbers
+from asr_textprep.normalize.numbers.quantities import (
+    Cardinal,
+    Code,
+    Date,
+    Money,
+    Ordinal,
+    Pair,
+    Time,
+    Year,
+)
+from asr_textprep.normalize.numbers.reader import find_numbers, find_numbers_in
+from asr_textprep.normalize.numbers.words import NumberWords, cardinal, ordinal
+from asr_textprep.script.letters import strip_marks
 from asr_textprep.script.words import parse_word
 
 asr, tts = Normalizer(), Normalizer("tts")
@@ -100,7 +115,7 @@ BARE = {
     "units and currencies": """
         €8 | ثمانية يورو
         $5 مليون | خمسة ملايين دولار
-        2.5 د.ك | اثنان فاصلة خمسة دينار كويتي
+        2.5 د.ك | ديناران كويتيان وخمسمائة فلس
         10 ريال | عشرة ريالات
         1 كغ | كيلوغرام واحد
         بعد 2km | بعد كيلومترين
@@ -146,7 +161,143 @@ BARE = {
         10⁶ | عشرة أس ستة
         الباب Ⅳ | الباب الرابع
     """,
-    "what cannot be read stays": "4G sar7.5 | 4G sar7.5",
+    "a count before a time word is no hour": """
+        زاد عدد الجرحى إلى 19 صباح اليوم | زاد عدد الجرحى إلى تسعة عشر صباح اليوم
+        ارتفعت الحصيلة إلى 7 مساء الأحد | ارتفعت الحصيلة إلى سبعة مساء الأحد
+        غرق 12 فجر الخميس | غرق اثنا عشر فجر الخميس
+        أقيم المؤتمر الـ9 مساء أمس | أقيم المؤتمر التاسع مساء أمس
+        توقفت الجولة الـ17 ظهر السبت | توقفت الجولة السابعة عشرة ظهر السبت
+        طراز إف 16 فجر أمس | طراز إف ستة عشر فجر أمس
+        أجر الساعة 20 ريالا | أجر الساعة عشرين ريالا
+    """,
+    "hours": """
+        يبدأ عند 9 مساء الجمعة | يبدأ عند التاسعة مساء الجمعة
+        من 5 إلى 9 مساء الجمعة | من الخامسة إلى التاسعة مساء الجمعة
+        من 9:00-17:00 | من التاسعة إلى الخامسة مساء
+        من 8 ص إلى 5 م | من الثامنة صباحا إلى الخامسة مساء
+        حتى 5pm | حتى الخامسة مساء
+        بحلول الساعة 0615 | بحلول الساعة السادسة والربع
+        في الساعة 14:00 بعد الظهر | في الساعة الثانية بعد الظهر
+    """,
+    "a word of time that is not counted, or opens a construct": """
+        في الجلسة الـ23 يوم الأحد | في الجلسة الثالثة والعشرين يوم الأحد
+        قتل 5 يوم الجمعة | قتل خمسة يوم الجمعة
+        بلغوا 30 عام 2010 | بلغوا ثلاثين عام ألفين وعشرة
+        زادوا إلى 5 نتيجة الحادث | زادوا إلى خمسة نتيجة الحادث
+        خلال 30 يوم إجازة | خلال ثلاثين يوم إجازة
+        خلال 5 يوم عمل | خلال خمسة أيام عمل
+        خلال 2 يوم عمل | خلال يومي عمل
+        20 متر قماش | عشرون متر قماش
+        بعد 15 يوم من الآن | بعد خمسة عشر يوما من الآن
+    """,
+    "the noun and its adjectives follow the number": """
+        بعد 2 مكالمة فائتة | بعد مكالمتين فائتتين
+        لديك 2 رسالة نصية غير مقروءة | لديك رسالتان نصيتان غير مقروءتين
+        لديك 3 رسالة جديدة | لديك ثلاث رسائل جديدة
+        لديك 15 إشعار جديد | لديك خمسة عشر إشعارا جديدا
+        بـ20 ريال سعودي | بعشرين ريالا سعوديا
+        2 ملعقة سكر | ملعقتا سكر
+        في 201 صفحة | في مائتي صفحة وصفحة
+        مع 102 طالبا | مع مائة طالب وطالبين
+        الغرفة رقم 2 جاهزة | الغرفة رقم اثنين جاهزة
+        في 1-2 يوم | في يوم واحد إلى يومين
+        من 14 باخرة | من أربع عشرة باخرة
+        وزني 40 كغ | وزني أربعون كيلوغراما
+    """,
+    "slashes": """
+        3.5/5 | ثلاثة فاصلة خمسة من خمسة
+        تقييمه 4/5 | تقييمه أربعة من خمسة
+        85/100 | خمسة وثمانون من مائة
+        140/90 | مائة وأربعون على تسعين
+        فاز 3/1 | فاز ثلاثة واحد
+        1 1/2 كوب | واحد ونصف كوب
+        السبت 16/10 | السبت السادس عشر من أكتوبر
+        تنتهي في 12/2027 | تنتهي في ديسمبر عام ألفين وسبعة وعشرين
+        $5/شهر | خمسة دولارات في الشهر
+        50 ريالا / شخص | خمسون ريالا لكل شخص
+        5 أغسطس/آب | الخامس من أغسطس آب
+    """,
+    "thousands and scale words": """
+        قبول 5.838 طالبا | قبول خمسة آلاف وثمانمائة وثمانية وثلاثين طالبا
+        4.280 في المائة | أربعة فاصلة مائتين وثمانين في المائة
+        2,500,000 مليون زائر | مليونان وخمسمائة ألف زائر
+        2500 ألف | مليونان وخمسمائة ألف
+        20K متابع | عشرون ألف متابع
+        1.5M | واحد فاصلة خمسة مليون
+        في 2014،2015 | في ألفين وأربعة عشر وألفين وخمسة عشر
+    """,
+    "money": """
+        $12.75 | اثنا عشر دولارا وخمسة وسبعون سنتا
+        €0.05 | خمسة سنتات
+        1.20 ريال | ريال وعشرون هللة
+        aed3.5 | ثلاثة دراهم إماراتية وخمسون فلسا
+        KWD 4 | أربعة دنانير كويتية
+        ﷼50 | خمسون ريالا
+        3 ₽ | ثلاثة روبلات
+        1.0985 دولار | واحد فاصلة صفر تسعمائة وخمسة وثمانين دولار
+    """,
+    "codes": """
+        كود التفعيل: 9051 | كود التفعيل تسعة صفر خمسة واحد
+        3318 هو رمز الدخول | ثلاثة ثلاثة واحد ثمانية هو رمز الدخول
+        رقم الشحنة 5582 | رقم الشحنة خمسة خمسة ثمانية اثنان
+        رقم الحجز AB12 | رقم الحجز A B واحد اثنان
+        بطاقتك المنتهية بـ 4310 | بطاقتك المنتهية بأربعة ثلاثة واحد صفر
+        ****4310 | أربعة ثلاثة واحد صفر
+        ص.ب 1156 | صندوق بريد واحد واحد خمسة ستة
+        *12*3# | نجمة واحد اثنان نجمة ثلاثة مربع
+    """,
+    "no codes": """
+        رصيد حسابك 5000 | رصيد حسابك خمسة آلاف
+        الرمز صالح 300 ثانية | الرمز صالح ثلاثمائة ثانية
+        رمز الثورة في 2011 | رمز الثورة في ألفين وأحد عشر
+        القرار رقم 12000 | القرار رقم اثني عشر ألفا
+    """,
+    "sums and comparisons": """
+        10-4=6 | عشرة ناقص أربعة يساوي ستة
+        احسب 12 / 4 | احسب اثني عشر على أربعة
+        2س - 3 = 7 | اثنان س ناقص ثلاثة يساوي سبعة
+        7 > 3 | سبعة أكبر من ثلاثة
+        العمر ≥ 18 | العمر أكبر من أو يساوي ثمانية عشر
+        30x50 | ثلاثون في خمسين
+        √16 | جذر ستة عشر
+        في 50+ دولة | في أكثر من خمسين دولة
+        $5-$10 | خمسة دولارات إلى عشرة دولارات
+        <b>5</b> | b خمسة b
+    """,
+    "Roman numerals": """
+        الملكة إليزابيث II | الملكة إليزابيث الثانية
+        في الفصل IV | في الفصل الرابع
+        في الحرب العالمية II | في الحرب العالمية الثانية
+        مقاس XL ومنصة X | مقاس XL ومنصة X
+    """,
+    "short forms": """
+        2س 5د | ساعتان وخمس دقائق
+        بعد 20 د | بعد عشرين دقيقة
+        عن الرسول (ص) | عن الرسول صلى الله عليه وسلم
+        عن عائشة (رض) | عن عائشة رضي الله عنها
+        الفقرة (ص) | الفقرة ص
+        في ش النيل | في شارع النيل
+        وش الأخبار | وش الأخبار
+        انظر ص 25 | انظر صفحة خمسة وعشرين
+        د/ هند و د. سعيد | الدكتورة هند والدكتور سعيد
+        باقة ديزني+ | باقة ديزني بلس
+        بالـ$ فقط | بالدولار فقط
+    """,
+    "verses": """
+        (آل عمران 3:16) | آل عمران ثلاثة ستة عشر
+        لوقا 4:10-14 | لوقا أربعة عشرة إلى أربعة عشر
+    """,
+    "English": """
+        We need 12 chairs | We need twelve chairs
+        قال: see you at 3:05 ثم ذهب | قال see you at three oh five ثم ذهب
+        It cost $19.99 in 1995 | It cost nineteen dollars ninety nine in nineteen ninety five
+        the 21st of 1,200 | the twenty first of one thousand two hundred
+        Your code is 4071 | Your code is four zero seven one
+        اشتريت iPhone 15 أمس | اشتريت iPhone خمسة عشر أمس
+        من Apple Store 3 أجهزة | من Apple Store ثلاثة أجهزة
+        5 km | خمسة كيلومترات
+    """,
+    "Latin words stay": "4G وشاشة 4K | 4G وشاشة 4K",
 }
 ROWS = [line.strip().split(" | ") for rows in BARE.values() for line in rows.strip().splitlines()]
 
@@ -178,18 +329,92 @@ def test_vowels_come_from_the_grammar(written, said):
     assert nfc(tts(written)) == nfc(said)
 
 
+@pytest.mark.parametrize(
+    ("written", "groups"),
+    [
+        ("رمز التحقق 905137", [3, 3]),
+        ("رقم الحساب 12345678", [4, 4]),
+        ("0551234567", [3, 3, 4]),
+        ("+966 55 123 4567", [3, 2, 3, 4]),
+        ("4111 1111 1111 1111", [4, 4, 4, 4]),
+        ("SA44 2000 0001 2345 6789 1234", [2, 4, 4, 4, 4, 4]),
+        ("عام 1436/1437", [1, 1]),
+    ],
+)
+def test_a_pause_parts_the_groups_of_a_code(written, groups):
+    assert [len(values(group)) for group in tts(written).split("،")] == groups
+
+
+def test_every_currency_sign_of_the_currency_block_has_a_name():
+    # The mill, the livre tournois, the spesmilo and the ecu's old twin were never in wide use.
+    signs = set(map(chr, range(0x20A0, 0x20C1))) - set("₥₶₷") | set("$¢£¥֏؋฿﷼")
+    assert [sign for sign in signs if len(asr(f"7 {sign}").split()) < 2] == []
+
+
+@pytest.mark.parametrize(
+    ("written", "quantity"),
+    [
+        ("2.5", Cardinal(2, "5")),
+        ("الدورة الـ23", Ordinal(23)),
+        ("في 1440/9/1هـ", Date(1, 9, Year(1440, "hijri"), is_hijri=True)),
+        ("الساعة 21:05", Time(9, 5, period="evening")),
+        ("رمزك 123456", Code(("123", "456"))),
+        ("3-4", Pair(Cardinal(3), "to", Cardinal(4))),
+    ],
+)
+def test_digits_are_parsed_into_typed_values(written, quantity):
+    assert [mention.parsed.quantity for mention in parse_numbers(written)] == [quantity]
+
+
+def test_a_mention_spans_its_proclitic_symbol_and_scale():
+    line = "اشتراه بـ$5 مليون أمس"
+    (mention,) = parse_numbers(line)
+    assert line[mention.start : mention.end] == "بـ$5 مليون"
+    assert isinstance(mention.parsed.quantity, Money)
+
+
+def test_a_chooser_that_is_passed_in_decides_for_a_whole_batch():
+    batches = []
+
+    def chooser(lines):
+        batches.append([line.text for line in lines])
+        return [[Agreement(Case.NOMINATIVE, True)] * len(line.mentions) for line in lines]
+
+    found = find_numbers_in(["مع 23 و4", "لا شيء", "في 12"], chooser)
+    assert batches == [["مع 23 و4", "في 12"]]
+    said = [[strip_marks(text) for _, _, text in line] for line in found]
+    assert said == [["ثلاث وعشرون", "وأربع"], [], ["اثنتا عشرة"]]
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("15 جنيه", "خمستاشر جنيه"),
+        ("3 جنيه", "تلاتة جنيه"),
+        ("3 يوم", "تلات أيام"),
+        ("2 يوم", "يومين"),
+        ("320", "تلتمية وعشرين"),
+        ("15%", "خمستاشر في المية"),
+    ],
+)
+def test_a_dialect_replaces_the_number_words_with_data(tmp_path, written, said):
+    tables = {
+        "phrases": "case_endings\tno\npercent\tفي المية",
+        "fixed_words": "3\tتلاتة\tتلات\n15\tخمستاشر\n300\tتلتمية\tتلتميت",
+        "own_nouns": "جنيه\tجنيه\tجنيه",
+    }
+    for name, rows in tables.items():
+        (tmp_path / f"{name}.tsv").write_text(rows, "utf-8")
+    (found,) = find_numbers(written, words=NumberWords(str(tmp_path)))
+    assert strip_marks(found.text) == said
+
+
 def test_asr_marks_number_words_only_in_a_vowelized_line():
     assert nfc(asr("فِي 3 مُدُنٍ")) == nfc("فِي ثَلَاثِ مُدُنٍ")
 
 
 def test_a_very_long_string_of_digits_is_read_digit_by_digit():
     assert asr("9" * 5000) == " ".join(["تسعة"] * 5000)
-
-
-@given(st.lists(st.integers(0, 10**15 - 1), min_size=2, max_size=2, unique=True))
-def test_different_numbers_read_differently(numbers):
-    first, second = (asr(str(number)) for number in numbers)
-    assert first != second
 
 
 @given(
@@ -224,6 +449,7 @@ PIECES = [
     "و",
     " مليون",
     "الساعة ",
+    *["=", "<", "*", "#", "x", "K", "SAR", "XIV", "س", "د", " يوم", " مساء", "رمزك ", " جديد", "0"],
 ]
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count, islice, takewhile
 from typing import Any, TypeVar
 
-from asr_textprep.corpus.checks import check_no_alternatives, misreadings
+from asr_textprep.corpus.checks import misreadings
 from asr_textprep.corpus.decoding import check_length
 from asr_textprep.corpus.files import (
     STANDARD_STREAM,
@@ -20,6 +20,7 @@ from asr_textprep.corpus.formats.record import Record
 from asr_textprep.corpus.notes import Digest, Note, Notes, digest
 from asr_textprep.corpus.parallel import Mapper, Workers
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
+from asr_textprep.corpus.sclite_markup import SCLITE_FORMATS, around_markup
 from asr_textprep.corpus.shards import Shard
 from asr_textprep.errors import NotTextError, TextprepError
 
@@ -106,9 +107,13 @@ class Filter(ABC):
         """A test of whether to write a record with its result, for a run over files or a shard."""
         return lambda corpus, record, result: True
 
+    def _stage(self, format: str = "text") -> Stage[list[str]]:
+        """`process`, made to keep sclite's markup if it would drop it."""
+        if not self.drops_signs or format == "ctm":
+            return self.process
+        return partial(around_markup, self.process, marks_words=format in SCLITE_FORMATS)
+
     def _written(self, corpus: Corpus, record: Record, result: str) -> str:
-        if self.drops_signs:
-            check_no_alternatives(corpus, record)
         if isinstance(record, TimedWords):
             sources = self.sources(record.text, result)
             return record.retimed([(corpus.spell(token), rows) for token, rows in sources])
@@ -126,7 +131,7 @@ class Filter(ABC):
             raise TypeError("expected an iterable of lines, not a str; call the object on a str")
         source = map(_checked, lines, count(1))
         batches = iter(lambda: list(islice(source, _BATCH_LINES)), [])
-        return (result for batch in batches for result in self.process(batch, []))
+        return (result for batch in batches for result in self._stage()(batch, []))
 
     def files(
         self,
@@ -160,7 +165,8 @@ class Filter(ABC):
                 corpus.check_apart_from(stream)
             for corpus, part in zip(corpora, parts, strict=True):
                 chunks = corpus.chunks(_within(part, corpus.records(needs_ids=False)), prompt=True)
-                results = map_chunks(self.process, corpus, chunks, notes, workers, progress)
+                stage = self._stage(corpus.format)
+                results = map_chunks(stage, corpus, chunks, notes, workers, progress)
                 for chunk, lines in results:
                     pairs = zip(chunk, lines, strict=True)
                     wanted = (pair for pair in pairs if is_wanted(corpus, *pair))

@@ -2,13 +2,24 @@
 
 import re
 from collections.abc import Iterable
+from itertools import groupby, starmap
+from operator import itemgetter
 
 from asr_textprep.errors import TextprepError
+from asr_textprep.script.letters import MARKS
 from asr_textprep.script.tables import read_table
 
 # Toolkits keep these for themselves, and refuse them in text and lexicons.
 RESERVED = ("<s>", "</s>", "<eps>", "#0")
-TAG_PHONES = dict(read_table(__file__, "tags"))
+_BRACKETS = (("[", "]"), ("(", ")"), ("<", ">"))
+TAG_PHONES = {
+    opening + spelling + closing: phone
+    for phone, names in read_table(__file__, "sounds")
+    for name in names.split()
+    for spelling in (name, name.capitalize(), name.upper())
+    for opening, closing in _BRACKETS
+} | dict(read_table(__file__, "tags"))
+_IN_A_WORD = f"[\\w{MARKS}]"
 _USABLE = re.compile(r"[!-/:-@\[-`{-~][\w!-~]+")
 
 
@@ -25,13 +36,21 @@ def checked_tags(tags: Iterable[str]) -> tuple[str, ...]:
     return tags
 
 
+def _pattern(first: str, tags: Iterable[str]) -> str:
+    """A pattern for the tags that start with `first`. A bare word is one only when it is whole."""
+    rests = "|".join(re.escape(tag[1:]) for tag in sorted(tags, key=lambda tag: (-len(tag), tag)))
+    if first.isalpha():
+        return f"{first}(?<!{_IN_A_WORD}.)(?:{rests})(?!{_IN_A_WORD})"
+    return f"{re.escape(first)}(?:{rests})"
+
+
 class Tags:
     """The built-in tags, and `extra` ones."""
 
     def __init__(self, extra: Iterable[str] = ()) -> None:
-        listed = sorted({*TAG_PHONES, *extra}, key=lambda tag: (-len(tag), tag))
+        groups = groupby(sorted({*TAG_PHONES, *extra}), itemgetter(0))
         # MGB marks a Latin word in Buckwalter text with a prefix.
-        self.pattern = re.compile("|".join([*map(re.escape, listed), "@@LAT[!-~]+"]))
+        self.pattern = re.compile("|".join([*starmap(_pattern, groups), "@@LAT[!-~]+"]))
 
     def __contains__(self, token: str) -> bool:
         return bool(self.pattern.fullmatch(token))

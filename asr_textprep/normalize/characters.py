@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from asr_textprep.normalize.final_yeh import with_final_yehs
 from asr_textprep.script.irregular import without_dagger_alef
 from asr_textprep.script.letters import (
     DAGGER_ALEF,
@@ -24,6 +25,7 @@ from asr_textprep.script.letters import (
 from asr_textprep.script.tables import CACHED_WORDS
 from asr_textprep.script.words import TIDY_WORD, WORD, parse_word
 
+END_OF_VERSE = "\u06dd"
 _REPLACEMENTS = (
     LETTER_VARIANTS
     | PRESENTATION_FORMS
@@ -31,6 +33,8 @@ _REPLACEMENTS = (
     | {"\u06e1": SUKUN, "\u08f0": FATHATAN, "\u08f1": DAMMATAN, "\u08f2": KASRATAN}
     | {"\u06e5": "", "\u06e6": ""}
     | {"\ufdfd": "بسم الله الرحمن الرحيم"}  # the one ligature that Unicode does not decompose
+    # The signs for the riyal and the end of a verse are left for their finders.
+    | {"\ufdfc": "\ufdfc", END_OF_VERSE: END_OF_VERSE}
     # Arabic percent sign, decimal point and thousands separator.
     | {"\u066a": "%", "\u066b": ".", "\u066c": ","}
 )
@@ -75,7 +79,9 @@ _NOT_ARABIC = re.compile(f"[^{LETTERS}{MARKS}]+")
 
 def plain_characters(line: str) -> str:
     """Plain letters and digits, with nothing invisible. Tatweel is left for `tidy_token`."""
-    return _UNUSUAL.sub(lambda match: match[0].translate(_CHARACTERS), line)
+    if not _UNUSUAL.search(line):
+        return line
+    return _UNUSUAL.sub(lambda match: match[0].translate(_CHARACTERS), with_final_yehs(line))
 
 
 def _tidy_word(match: re.Match[str]) -> str:

@@ -5,20 +5,34 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from asr_textprep.corpus.notes import Event
+from asr_textprep.corpus.tags import TAG_PHONES
 from asr_textprep.normalize.abbreviations import find_abbreviations
+from asr_textprep.normalize.addresses import find_addresses
 from asr_textprep.normalize.characters import tidy_token
+from asr_textprep.normalize.english import find_english_numbers
+from asr_textprep.normalize.entities import find_entities
 from asr_textprep.normalize.numbers.reader import find_numbers
 from asr_textprep.normalize.proclitics import find_detached, find_loose_articles
+from asr_textprep.normalize.quran import find_opening_letters, find_verse_signs, may_hold_opening
 from asr_textprep.normalize.replacements import Replacement
+from asr_textprep.normalize.signs import find_lone_signs, find_signs
 from asr_textprep.script.letters import FATHA, LETTERS, MARKS
 from asr_textprep.script.words import WORD
 
 _SPACES = re.compile("  +")
+_BRACKETED = re.compile(r"([\[(<])([\w ]{3,24})([\])>])")
 _LOOSE_HAMZA = re.compile("[\u0653-\u0655]")
+_SPACED_TAG = "|".join(
+    {tag[1:].split("_")[0] for tag in TAG_PHONES if tag[0] == "(" and "_" in tag}
+)
+_SHORT_WORD = (
+    f"(?![{LETTERS}]{{5}})"
+    f"(?:[{LETTERS}](?:{FATHA}?|[{LETTERS}](?=[.)]))|.?[اإ]لخ|تغ|صلعم)(?![{LETTERS}{MARKS}])"
+)
 # Most lines hold only words of two letters or more and plain punctuation, and one look shows it.
 _NEEDS_WORK = re.compile(
-    f"[^{LETTERS}{MARKS}](?:(?<![ .،؛؟:!()])|(?<=[{LETTERS}][(])"
-    f"|(?=(?:[{LETTERS}]{FATHA}?|[{LETTERS}]{{2}}(?=[.]))(?![{LETTERS}{MARKS}])|.?[اإ]لخ(?![{LETTERS}])))"
+    f"[^{LETTERS}{MARKS}](?:{_SHORT_WORD}|(?<! )(?:(?<![.،؛؟:!()])|(?<=[{LETTERS}][(])|(?<= [)])"
+    f"|(?<=[(])(?: |(?:{_SPACED_TAG}) )))"
 )
 
 
@@ -42,11 +56,29 @@ def _find_loose_hamzas(line: str) -> list[Replacement]:
     return [Replacement(*w.span(), tidy_token(w[0])) for w in words if _LOOSE_HAMZA.search(w[0])]
 
 
+def _find_spaced_tags(line: str) -> list[Replacement]:
+    """A tag is one token, however it was typed: ``[ not clear ]`` becomes ``[not_clear]``."""
+    found = []
+    for match in _BRACKETED.finditer(line):
+        tag = match[1] + "_".join(match[2].split()) + match[3]
+        if tag != match[0] and tag in TAG_PHONES:
+            found.append(Replacement(*match.span(), tag))
+    return found
+
+
 FINDERS = (
+    Finder(find_entities),
+    Finder(find_opening_letters, Event.ABBREVIATION, vowelizes=True),
+    Finder(find_verse_signs, Event.SYMBOL),
     Finder(_find_spaces),
     Finder(_find_loose_hamzas),
-    Finder(find_numbers, Event.NUMBER, vowelizes=True),
+    Finder(_find_spaced_tags),
+    Finder(find_addresses, Event.ABBREVIATION, vowelizes=True),
+    Finder(find_english_numbers, Event.NUMBER),
     Finder(find_abbreviations, Event.ABBREVIATION),
+    Finder(find_signs, Event.ABBREVIATION, vowelizes=True),
+    Finder(find_numbers, Event.NUMBER, vowelizes=True),
+    Finder(find_lone_signs, Event.ABBREVIATION, vowelizes=True),
     Finder(find_loose_articles, vowelizes=True),
     Finder(find_detached),
 )
@@ -54,4 +86,4 @@ FINDERS = (
 
 def needs_work(line: str) -> bool:
     """False only for a raw line whose tokens `plain_characters` and `FINDERS` leave as they are."""
-    return bool(_NEEDS_WORK.search(f" {line}"))
+    return bool(_NEEDS_WORK.search(f" {line}")) or may_hold_opening(line)

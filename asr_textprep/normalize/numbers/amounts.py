@@ -1,183 +1,282 @@
 """Amounts: a whole or decimal number, and perhaps a scale word, a unit or a percent sign."""
 
 import re
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
-from asr_textprep.normalize.numbers import context
-from asr_textprep.normalize.numbers.context import plain
-from asr_textprep.normalize.numbers.declension import Case, State
-from asr_textprep.normalize.numbers.words import (
-    LONGEST,
-    Noun,
-    cardinal,
-    counted,
-    digit_by_digit,
-    noun_phrase,
+from asr_textprep.normalize.numbers import context, nouns
+from asr_textprep.normalize.numbers.context import is_in, plain
+from asr_textprep.normalize.numbers.declension import State
+from asr_textprep.normalize.numbers.quantities import Cardinal, Money, Noun, Share
+from asr_textprep.normalize.numbers.words import LONGEST, MSA
+from asr_textprep.normalize.numbers.written import OTHER_END, Parsed, Written
+from asr_textprep.script.letters import (
+    ALEF,
+    ARTICLE,
+    FATHATAN,
+    LETTERS,
+    MARKS,
+    TATWEEL,
+    TEH_MARBUTA,
+    YEH,
+    strip_marks,
 )
-from asr_textprep.script.letters import ALEF, ARTICLE, LETTERS, MARKS, TATWEEL, strip_marks
-from asr_textprep.script.tables import read_table
-
-_POINT = "فَاصِلَةْ"
-_RATIOS = {"%": "فِي الْمِائَةِ", "‰": "فِي الْأَلْفِ"}
-_PER = {"س": "فِي السَّاعَةِ", "ث": "فِي الثَّانِيَةِ"}
-_PER |= {"ساعة": _PER["س"], "h": _PER["س"], "ثانية": _PER["ث"], "s": _PER["ث"]}
-
-_SCALES = {
-    plain(spelling) + alef: Noun(singular, plural)
-    for _, singular, plural, *others in read_table(__file__, "scales")
-    for spelling in (singular, plural, *"".join(others).split())
-    for alef in ("", ALEF)
-}
-_UNIT_ROWS = [
-    (Noun(singular.split()[0], plural, *singular.split()[1:]), "".join(signs).split())
-    for singular, plural, *signs in read_table(__file__, "units")
-]
-UNIT_SIGNS = {sign: noun for noun, signs in _UNIT_ROWS for sign in signs}
-_UNIT_PLURALS = {plain(noun.plural): noun for noun, _ in _UNIT_ROWS}
-_UNIT_WORDS = {plain(noun.singular): noun for noun, _ in _UNIT_ROWS if not noun.adjective}
 
 
-def _any_of(signs: list[str]) -> str:
+def any_of(signs: Iterable[str]) -> str:
+    """A pattern for the longest of `signs` that matches."""
     return "|".join(map(re.escape, sorted(signs, key=len, reverse=True)))
 
 
-SYMBOL_BEFORE = _any_of(
-    [sign for sign in (*UNIT_SIGNS, *_RATIOS) if not sign[-1].isalnum() and sign not in "°℃"]
-)
 _ENDS = f"(?![{LETTERS}{MARKS}A-Za-z0-9])"
 _GAP = r'(?: ?[)»"”])? ?'
-_WORD = re.compile(f"({_GAP})([{LETTERS}][{LETTERS}{MARKS}{TATWEEL}]*+)")
+_ARABIC = f"[{LETTERS}][{LETTERS}{MARKS}{TATWEEL}]*+"
+_WORD = re.compile(f"({_GAP})({_ARABIC})")
+_NEXT = re.compile(f" (غير )?({_ARABIC})")
+# In a sum, the letter for hours is the unknown.
+_UNKNOWN = "س²? (?:زَائِد|نَاقِص|يُسَاوِي|زائد|ناقص|يساوي)"
 _SIGN = re.compile(
-    f"({_GAP})({_any_of([*UNIT_SIGNS, *_RATIOS])})(?:{_ENDS}|(?<!\\w)(?![0-9]))"
-    f"(?: ?/ ?({_any_of([*_PER])}){_ENDS})?"
+    f"({_GAP})(?!{_UNKNOWN})({any_of([*nouns.UNIT_SIGNS, *nouns.SHARE_SIGNS])})"
+    f"(?:{_ENDS}|(?<!\\w)(?![0-9]))"
 )
 _OF_THE = re.compile(f" من {ARTICLE}([{LETTERS}{MARKS}]+)")
-# After a currency sign: $5M.
-_LATIN_SCALES = {"k": "الف", "m": "مليون", "mn": "مليون", "b": "مليار", "bn": "مليار"}
-LATIN_SCALE = re.compile(f"(?i:{_any_of([*_LATIN_SCALES])})\\b")
+_SPELLED_SHARE = re.compile(" ?(?:في ال|بال)م[اـ]?ئة")
+_SHORT_SCALES = {"k": "الف", "m": "مليون", "mn": "مليون", "b": "مليار", "bn": "مليار"}
+# 5K. A small m is the metre, except after a currency sign.
+SHORT_SCALE = re.compile(r"(?:[KkMB]|[mb]n)\b")
+_SHORT_SCALE_OF_MONEY = re.compile(f"(?i:{any_of(_SHORT_SCALES)})\\b")
 _GROUPED = re.compile(
     r"([1-9][0-9]{0,2}(?:[,، ][0-9]{3})+)(?:\.([0-9]+))?"
-    r"|([1-9][0-9]{0,2}(?:\.[0-9]{3}){2,})(?:,([0-9]+))?"
+    r"|([1-9][0-9]{0,2}\.[0-9]{3}(?:[.,،][0-9]{3})+)(?:[,.]([0-9]{1,2}))?"
+    r"|([1-9][0-9]{0,2}\.[0-9]{3})[,.]([0-9]{1,2})"
     r"|([0-9]+)(?:[.,،]([0-9]+))?"
 )
+_DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
+_MOST_ADJECTIVES = 3
 
 
-class Number(NamedTuple):
-    whole: str
-    decimals: str = ""
-
-
-def parse(digits: str) -> Number | None:
+def parse_digits(digits: str) -> Cardinal | None:
     """A comma before three digits separates thousands, and any other is a decimal point."""
     match = _GROUPED.fullmatch(digits)
     if not match:
         return None
     whole, *decimals = filter(None, match.groups())
-    return Number(re.sub("[^0-9]", "", whole), "".join(decimals))
+    whole = re.sub("[^0-9]", "", whole)
+    return Cardinal(int(whole), "".join(decimals)) if len(whole) <= LONGEST else None
 
 
 class Measure(NamedTuple):
     """What follows a number and belongs to it."""
 
     length: int = 0
-    """How much of the text it takes up."""
+    """How much of the text the scale, the unit and the share take up."""
     scale: Noun | None = None
-    sign: str = ""
-    per: str = ""
     unit: Noun | None = None
-    noun: str = ""
-    """The plain word that is counted, which stays in the text."""
+    share: Share | None = None
     closing: str = ""
     """A bracket that stood between the number and its scale or unit."""
+    noun: str = ""
+    """The plain word that is counted, which stays in the text."""
     among: str = ""
     """The plain plural in "three of the women", which gives only the gender."""
 
     @property
-    def agreement(self) -> "Measure":
-        """What the first number of a range agrees with, though it follows only the second."""
-        return Measure(
-            noun="" if self.scale else plain(self.unit.singular) if self.unit else self.noun
-        )
+    def is_certain(self) -> bool:
+        """Whether something is surely counted. `noun` alone can be a verb or an adjective."""
+        return bool(self.scale or self.unit or self.share or is_surely_counted(self.noun))
 
 
-def measure(after: str, number: Number, sign_before: str = "") -> Measure:
-    end, scale, closing = 0, None, ""
-    if (word := _WORD.match(after)) and (scale := _SCALES.get(plain(word[2]))):
-        end, closing = word.end(), word[1].strip()
-    elif sign_before and (short := LATIN_SCALE.match(after)):
-        end, scale = short.end(), _SCALES[_LATIN_SCALES[short[0].lower()]]
-    if not sign_before and (sign := _SIGN.match(after, end)):
-        closing += sign[1].strip()
-        return Measure(
-            sign.end(), scale, sign[2], sign[3] or "", UNIT_SIGNS.get(sign[2]), "", closing
-        )
-    if sign_before:
-        return Measure(end, scale, sign_before, "", UNIT_SIGNS.get(sign_before), "", closing)
-    word = _WORD.match(after, end)
-    noun = plain(word[2]) if word else ""
-    if not (noun in _UNIT_WORDS or noun in _UNIT_PLURALS or context.is_counted(noun)):
-        noun = ""
-    if (
-        word
-        and number in (("1", ""), ("2", ""))
-        and not scale
-        and noun not in _UNIT_WORDS
-        and context.is_single(noun)
-    ):
-        stem = strip_marks(word[2]).replace(TATWEEL, "")
-        return Measure(word.end(), unit=Noun(stem, ""), closing=word[1].strip())
-    if not noun and (whole := _OF_THE.match(after, end)):
-        return Measure(end, scale, closing=closing, among=plain(whole[1]))
-    if word and (unit := _UNIT_WORDS.get(noun)):
-        # A unit that was left in the singular takes the form that its number calls for.
-        is_regular = not (scale or number.decimals) and len(number.whole) <= LONGEST
-        if is_regular and not strip_marks(counted(int(number.whole), unit, Case.GENITIVE)).endswith(
-            f" {strip_marks(unit.singular)}"
+def is_surely_counted(word: str) -> bool:
+    is_accusative = word.endswith(ALEF) and len(word) > 3 and not context.is_possessed(word)
+    return bool(nouns.known_noun(word)) or is_accusative or is_in("single", word)
+
+
+def _with_followers(noun: Noun, after: str, end: int) -> tuple[Noun, int]:
+    """`noun` with the adjectives or the complement that start at `end`, and where they end."""
+    name = plain(noun.singular)
+    while (word := _NEXT.match(after, end)) and len(noun.adjectives) < _MOST_ADJECTIVES:
+        spelled = strip_marks(word[2]).replace(TATWEEL, "")
+        if stem := context.adjective_stem(spelled, noun.is_feminine, is_negated=bool(word[1])):
+            noun = noun._replace(adjectives=(*noun.adjectives, (word[1] or "") + stem))
+        elif not (noun.adjectives or noun.complement or word[1]) and context.completes(
+            name, plain(spelled)
         ):
-            return Measure(word.end(), None, "", "", unit, "", word[1].strip())
-    return Measure(end, scale, noun=noun, closing=closing)
+            noun = noun._replace(complement=word[2])
+        else:
+            break
+        end = word.end()
+    return (noun if noun.complement else nouns.SINGULARS.get(nouns.name_of(noun), noun)), end
 
 
-def _decimals(digits: str) -> str:
-    rest = digits.lstrip("0")
-    if len(rest) > 3:
-        return digit_by_digit(digits)
-    words = [digit_by_digit(digits[: len(digits) - len(rest)])]
-    words += [cardinal(int(rest), Case.GENITIVE, State.PAUSAL)] if rest else []
-    return " ".join(filter(None, words))
-
-
-def amount(
-    number: Number, of: Measure, case: Case, *, definite: bool = False, alone: bool = False
-) -> str:
-    """The number with its scale and unit, in agreement with a noun that follows, unless `alone`."""
-    value, decimals = int(number.whole), number.decimals if number.decimals.strip("0") else ""
-    state = State.CONSTRUCT if (of.unit or of.noun) and not alone else State.INDEFINITE
-    state = State.DEFINITE if definite else state
-    if decimals:
-        words = [
-            cardinal(value, case, State.DEFINITE if definite else State.INDEFINITE),
-            _POINT,
-            _decimals(decimals),
-        ]
-        words += [noun_phrase(of.scale, Case.GENITIVE, state, number=1)] if of.scale else []
-    elif of.scale:
-        words = [counted(value, of.scale, case, state)]
-    elif of.unit:
-        words = [counted(value, of.unit, case, State.DEFINITE if definite else State.INDEFINITE)]
-        words += [cardinal(1, case, State.INDEFINITE, of.unit.is_feminine)] * (
-            value == 1 and of.unit.singular != of.unit.plural
+def _singular(word: str, number: Cardinal) -> Noun | None:
+    """The noun for a typed word in the singular, if `number` can change its form."""
+    typed, rest = strip_marks(word).replace(TATWEEL, ""), number.value % 100
+    name = plain(typed)
+    if name in nouns.SINGULARS:
+        return nouns.SINGULARS[name]
+    if rest not in (1, 2):
+        return None
+    if name.endswith(ALEF):  # an accusative, as after most numbers
+        stem = name[:-1]
+        is_noun = (
+            FATHATAN in word or (stem.endswith(YEH) and number.value > 2) or is_in("single", stem)
         )
-    else:
-        unit = _UNIT_PLURALS.get(of.noun)
-        is_feminine = (
-            unit.is_feminine
-            if unit
-            else context.is_feminine(
-                of.noun or of.among, plural=bool(of.among) or 3 <= value % 100 <= 10
-            )
+        return nouns.SINGULARS.get(stem) or (Noun(typed[:-1], "") if is_noun else None)
+    return Noun(typed, "") if context.is_single(name) else None
+
+
+def _as_unit(after: str, word: re.Match[str], number: Cardinal) -> tuple[Noun, int] | None:
+    """A counted noun whose form the number changes, with its followers and where they end.
+
+    "3 day" becomes "three days", and "2 book" is said with the dual alone.
+    """
+    if number.decimals:  # only money changes: its decimals are cents
+        currency = nouns.known_noun(plain(word[2]))
+        if not currency or nouns.name_of(currency) not in nouns.CURRENCIES:
+            return None
+        currency, end = _with_followers(currency, after, word.end())
+        _, digits = nouns.SUBUNITS.get(nouns.name_of(currency), (None, 0))
+        return (currency, end) if len(number.decimals) == digits else None
+    rest = number.value % 100
+    if not rest or not (bare := _singular(word[2], number)):
+        return None
+    noun, end = _with_followers(bare, after, word.end())
+    if 3 <= rest <= 10 and is_in("person", plain(bare.singular)):  # their adjectives are irregular
+        return bare, word.end()
+    if rest > 10:
+        # The accusative's alef is written only on a masculine noun that opens no construct.
+        next_word = _NEXT.match(after, end)
+        may_open_construct = (
+            noun == bare and next_word and context.may_be_genitive(plain(next_word[2]))
         )
-        words = [cardinal(value, case, state, is_feminine)]
-    if of.unit and (decimals or of.scale):
-        words.append(noun_phrase(of.unit, Case.GENITIVE, State.INDEFINITE, number=1))
-    return " ".join([*words, *filter(None, [_RATIOS.get(of.sign), _PER.get(of.per)])])
+        if bare.is_feminine or bare.singular == bare.plural or may_open_construct:
+            return None
+    return noun, end
+
+
+def _repeats(word: str, scale: Noun, number: Cardinal) -> bool:
+    """Whether a scale word only names the size of the digits, as in "2,500,000 million"."""
+    size = next((size for size, noun in MSA.scales.items() if noun == scale), None)
+    if size == 1000:  # "2500 thousand" is meant, but "4000 thousands" is not
+        return plain(word) == plain(scale.plural) and number.value in range(3000, 10_001, 1000)
+    return bool(size and size <= number.value < size * 1000)
+
+
+def measure(after: str, number: Cardinal, symbol: str = "") -> Measure:
+    """The measure of `number`, from the text `after` it and the `symbol` before it."""
+    end, scale, closing = 0, None, ""
+    if (word := _WORD.match(after)) and (scale := nouns.SCALES.get(plain(word[2]))):
+        end, closing = word.end(), word[1].strip()
+        scale = None if _repeats(word[2], scale, number) else scale
+    elif short := (_SHORT_SCALE_OF_MONEY if symbol else SHORT_SCALE).match(after):
+        end, scale = short.end(), nouns.SCALES[_SHORT_SCALES[short[0].lower()]]
+    if not symbol and (sign := _SIGN.match(after, end)):
+        end, symbol, closing = sign.end(), sign[2], closing + sign[1].strip()
+    if symbol in nouns.SHARE_SIGNS:
+        return Measure(end, scale, None, nouns.SHARE_SIGNS[symbol], closing)
+    word = _WORD.match(after, end)
+    if symbol:
+        unit = nouns.UNIT_SIGNS[symbol]
+        if word and nouns.known_noun(plain(word[2])) == unit._replace(adjectives=()):
+            end = word.end()  # "$5 dollars"
+        unit, end = _with_followers(unit, after, end)
+        return Measure(end, scale, unit, None, closing)
+    noun = plain(word[2]) if word else ""
+    if not word or context.is_time_adverb(noun, after[word.end() :]):
+        return Measure(end, scale, closing=closing)
+    known = nouns.known_noun(noun)
+    if known and is_in("particle", noun):  # natijat is "a result", and also "as a result of"
+        following = _NEXT.match(after, word.end())
+        has_followers = _with_followers(known, after, word.end())[1] > word.end()
+        is_free = not following or is_in("preposition", plain(following[2])) or has_followers
+        known = known if is_free else None
+    if not (known or context.is_counted(noun)):
+        whole = _OF_THE.match(after, end)
+        return Measure(end, scale, closing=closing, among=plain(whole[1]) if whole else "")
+    if not (scale or end) and (counted := _as_unit(after, word, number)):
+        return Measure(counted[1], unit=counted[0], closing=word[1].strip())
+    return Measure(end, scale, closing=closing, noun=noun)
+
+
+@lru_cache(64)
+def measure_of(after: str) -> Measure:
+    """The measure of any number before `after`, for telling whether something is counted."""
+    return measure(after, Cardinal(0))
+
+
+def measured(number: Cardinal, of: Measure) -> Cardinal | Money:
+    """`number` with its measure. The decimals of money are its subunits, if they fit."""
+    amount = Cardinal(number.value, number.decimals, of.scale, of.unit, of.share)
+    if of.scale == MSA.scales[1000] and 1000 <= number.value < 10**6 and not number.decimals:
+        # "Five thousand two hundred thousand" would sound like 205,000.
+        amount = Cardinal(number.value * 1000, "", None, of.unit, of.share)
+    if not of.unit or (name := nouns.name_of(of.unit)) not in nouns.CURRENCIES:
+        return amount
+    subunit, digits = nouns.SUBUNITS.get(name, (None, 0))
+    decimals = number.decimals.rstrip("0")
+    if of.scale or not 0 < len(decimals) <= digits:
+        return Money(amount)
+    cents = Cardinal(int(decimals.ljust(digits, "0")), unit=subunit)
+    return Money(Cardinal(number.value, unit=of.unit), cents)
+
+
+def with_measure(number: Cardinal, of: Measure, *, definite: bool = False) -> Parsed:
+    state = State.DEFINITE if definite else State.CONSTRUCT if of.noun else State.INDEFINITE
+    is_plural = bool(of.among) or 3 <= number.value % 100 <= 10
+    noun = of.noun or of.among
+    return Parsed(measured(number, of), of.length, state, noun, is_plural, closing=of.closing)
+
+
+def is_short_scale(number: Written) -> bool:
+    """Whether the K, M or B on a whole number multiplies it. 4K is a screen, and 3M a company."""
+    if number.symbol or number.after.startswith(("bn", "mn")):
+        return True
+    after = number.after[1:]
+    of = measure_of(after)
+    if number.is_near("display", 3) or is_in("display", of.noun):
+        return False
+    is_resolution = number.digits in ("2", "4", "8")
+    is_counting = of.is_certain or number.is_near("preposition") or number.is_near("measure", 2)
+    return is_counting or (number.after[0] in "Kk" and not is_resolution)
+
+
+def _has_dotted_thousands(number: Written, digits: str, after: str) -> bool:
+    """3.500 is in thousands, unless it is of millions, a share, a price, or dinars with their fils.
+
+    3.512 is only if it counts what cannot be divided.
+    """
+    if not _DOTTED_THOUSANDS.fullmatch(digits) or _SPELLED_SHARE.match(after):
+        return False
+    of = measure(after, Cardinal(0), number.symbol)
+    noun = of.unit or nouns.known_noun(of.noun)
+    name = nouns.name_of(noun) if noun else ""
+    if of.scale or of.share or nouns.SUBUNITS.get(name, (None, 0))[1] == 3:
+        return False
+    if digits.endswith("000"):
+        return True
+    if name in nouns.UNITS or name in nouns.CURRENCIES:
+        return digits.endswith("0") and not (of.unit or number.is_near("price", 2))
+    return digits.endswith("0") or of.is_certain or of.noun.endswith(TEH_MARBUTA)
+
+
+def parse_number(number: Written, digits: str, after: str) -> Cardinal | None:
+    """The value of `digits`, which are all or one part of `number` and measure what is `after`."""
+    is_grouped = _has_dotted_thousands(number, digits, after)
+    return parse_digits(digits.replace(".", "") if is_grouped else digits)
+
+
+def parse_amount(number: Written) -> Parsed | None:
+    other = OTHER_END.match(number.after)
+    after = number.after[other.end() :] if other else number.after
+    if not (value := parse_number(number, number.digits, after)):
+        return None
+    if other and not number.symbol:  # "from 4 to 6 hours"
+        far = measure_of(after)
+        noun = "" if far.scale else plain(far.unit.singular) if far.unit else far.noun
+        state = State.DEFINITE if number.definite else State.INDEFINITE
+        return Parsed(value, 0, state, noun, context.is_plural(noun))
+    of = measure(number.after, value, number.symbol)
+    if number.is_near("label") and not (of.scale or of.share or _SIGN.match(number.after)):
+        of = measure("", value, number.symbol)  # "room number 2" counts nothing
+    return with_measure(value, of, definite=number.definite)

@@ -1,79 +1,158 @@
-"""Dates, years and the time of day."""
+"""Dates and years."""
 
-from asr_textprep.normalize.numbers.context import plain
-from asr_textprep.normalize.numbers.declension import Case, State, decline, with_article
-from asr_textprep.normalize.numbers.words import AND, Noun, cardinal, counted, ordinal
+import re
+from dataclasses import replace
+
+from asr_textprep.normalize.numbers import amounts
+from asr_textprep.normalize.numbers.context import is_in, is_single, plain
+from asr_textprep.normalize.numbers.quantities import Date, Era, Pair, Series, Year
+from asr_textprep.normalize.numbers.written import OTHER_END, Parsed, Written, next_words
+from asr_textprep.script.letters import ALEF, LETTERS, MARKS, TATWEEL, TEH
 from asr_textprep.script.tables import read_table
 
-_MONTHS = read_table(__file__, "months")
 # The first word of every month's name.
 MONTH_NAMES = frozenset(
     plain(name)
-    for _, gregorian, hijri, others in _MONTHS
+    for _, gregorian, hijri, others in read_table(__file__, "msa/months")
     for name in (gregorian, hijri.split()[0], *others.split())
 )
-OF, EVENING, MORNING = "مِنْ", "مَسَاءً", "صَبَاحًا"
-HIJRI, GREGORIAN = "هِجْرِيَّةْ", "مِيلَادِيَّةْ"
-_IN_THE_YEAR = "عَامَ"
-_MINUTE, _SECOND = Noun("دَقِيقَة", "دَقَائِقُ"), Noun("ثَانِيَة", "ثَوَانِي")
-_HOUR = Noun("سَاعَة", "سَاعَات")
-_PARTS_OF_AN_HOUR = {15: "رُبْع", 30: "نِصْف"}
-_ONE_O_CLOCK = "وَاحِدَة"
-HIJRI_YEARS, YEARS = range(1300, 1500), range(1000, 2100)
+_ERA = re.compile(
+    f" ?(?:(ه{TATWEEL}*|هجرية?|للهجرة)|(م{TATWEEL}*|ميلادية?|للميلاد))(?![{LETTERS}{MARKS}0-9²³])"
+)
+_OF, _TO, _YEAR, _BEFORE_CHRIST = "من", "الى", "سنة", ("قبل", "الميلاد")
+_PLURAL = ALEF + TEH
+_HIJRI_YEARS, _YEARS = range(1300, 1500), range(1000, 2100)
+_TWO_YEARS = re.compile("([0-9]{4})[,،]([0-9]{4})")
 
 
-def day(first: str, second: str, case: Case, is_hijri: bool = False) -> str | None:
+def is_recent_year(digits: str) -> bool:
+    return len(digits) == 4 and (1900 <= int(digits) < 2100 or 1400 < int(digits) < 1450)
+
+
+def _year(digits: str, after: str) -> tuple[Year, int]:
+    """The year with the era that one letter after it stands for, and that letter's length."""
+    match = _ERA.match(after)
+    if not match or len(match[0].strip(" " + TATWEEL)) > 1:
+        return Year(int(digits)), 0
+    era: Era = "hijri" if match[1] else "gregorian"
+    return Year(int(digits), era), match.end()
+
+
+def _is_day(digits: str) -> bool:
+    return digits.isdigit() and len(digits) <= 3 and 1 <= int(digits) <= 31
+
+
+def _day_and_month(first: str, second: str) -> Date | None:
     """Day and month, or in the American order if only that is possible."""
-    if not all(part.isdigit() and len(part) <= 2 for part in (first, second)):
+    if not (_is_day(first) and _is_day(second)):
         return None
-    number, month = (int(second), int(first)) if int(second) > 12 else (int(first), int(second))
-    if not (1 <= number <= 31 and 1 <= month <= 12):
-        return None
-    return f"{ordinal(number, case)} {OF} {_MONTHS[month - 1][1 + is_hijri]}"
+    day, month = (int(second), int(first)) if int(second) > 12 else (int(first), int(second))
+    return Date(day, month) if month <= 12 else None
 
 
-def date(parts: list[str], case: Case, is_hijri: bool | None) -> str | None:
-    """Day, month and year, or the reverse. None if they are no date.
+def _in_year(date: Date, digits: str, after: str) -> Parsed:
+    """Without an era, a year of the last two Hijri centuries is taken as Hijri."""
+    era = _ERA.match(after)
+    year, length = _year(digits, after)
+    is_hijri = bool(era[1]) if era else year.value in _HIJRI_YEARS
+    return Parsed(replace(date, year=year, is_hijri=is_hijri), length)
 
-    Without an era, a year of the last two Hijri centuries is taken as Hijri.
-    """
+
+def _full_date(parts: list[str], after: str) -> Parsed | None:
+    """Day, month and year, or the reverse."""
     first, month, last = parts
-    year, day_ = (first, last) if len(first) == 4 else (last, first)
-    if len(year) not in (2, 4):
+    year, day = (first, last) if len(first) == 4 else (last, first)
+    date = _day_and_month(day, month)
+    return _in_year(date, year, after) if date and year.isdigit() and len(year) in (2, 4) else None
+
+
+def _short_date(number: Written) -> Parsed | None:
+    """A month and its year, or a day and its month after a word that announces a date."""
+    first, second = number.parts
+    if number.is_near("label", 2) or number.is_near("rated", 2) or not second.isdigit():
         return None
-    is_hijri = int(year) in HIJRI_YEARS if is_hijri is None else is_hijri
-    words = day(day_, month, case, is_hijri)
-    return (
-        words and f"{words} {_IN_THE_YEAR} {cardinal(int(year), Case.GENITIVE, State.INDEFINITE)}"
-    )
-
-
-def duration(parts: list[str], case: Case) -> str:
-    """Minutes and seconds, perhaps after hours."""
-    units = zip(map(int, parts), (_HOUR, _MINUTE, _SECOND)[-len(parts) :], strict=True)
-    return f" {AND}".join(
-        [counted(n, unit, case) for n, unit in units if n] or [counted(0, _SECOND, case)]
-    )
-
-
-def time_of_day(parts: list[str], case: Case, *, has_period: bool) -> str | None:
-    """Hour, and perhaps minutes and seconds, by the twelve-hour clock. None if they are no time."""
-    hour, minutes, seconds = [*map(int, parts), 0, 0][:3]
-    if (
-        len(parts) > 3
-        or hour > 24
-        or max(minutes, seconds) > 59
-        or any(len(p) != 2 for p in parts[1:])
-    ):
+    if _is_day(first) and int(first) <= 12 and is_recent_year(second):
+        is_dated = number.is_near("dated", 3) or number.is_near("when") or number.is_near("month")
+        is_dated = is_dated or number.previous in (_OF, _TO) or bool(_ERA.match(number.after))
+        return _in_year(Date(month=int(first)), second, number.after) if is_dated else None
+    if not (date := _day_and_month(first, second)):
         return None
-    words = [ordinal(hour % 12 or 12, case, True)]
-    if hour % 12 == 1:
-        words = [with_article(decline(_ONE_O_CLOCK, case, State.DEFINITE))]
-    if minutes in _PARTS_OF_AN_HOUR and not seconds:
-        words.append(with_article(decline(_PARTS_OF_AN_HOUR[minutes], case, State.DEFINITE)))
-    elif minutes:
-        words.append(counted(minutes, _MINUTE, case))
-    if seconds:
-        words.append(counted(seconds, _SECOND, case))
-    period = "" if has_period or 0 < hour <= 12 else f" {EVENING if 12 < hour < 24 else MORNING}"
-    return f" {AND}".join(words) + period
+    is_no_fraction = int(first) > int(second) or int(second) > 10 or "0" in (first[0], second[0])
+    is_dated = number.is_near("dated") or (
+        is_no_fraction
+        and (number.is_near("dated", 2) or number.is_near("when"))
+        and not number.is_near("match", 4)
+    )
+    return Parsed(date) if is_dated else None
+
+
+def parse_date(number: Written) -> Parsed | None:
+    parts = number.parts
+    if number.separators == "/":
+        return _short_date(number)
+    if number.separators == "-//" and _is_day(parts[0]):
+        last = _full_date(parts[1:], number.after)
+        pair = last and Pair(Date(int(parts[0])), number.range_link, last.quantity)
+        return Parsed(pair, last.length) if pair and last else None
+    if number.separators == "//-//":
+        first, last = _full_date(parts[:3], ""), _full_date(parts[3:], number.after)
+        if first and last:
+            return Parsed(Pair(first.quantity, number.range_link, last.quantity), last.length)
+    parts = parts if number.separators in ("//", "--") else number.digits.split(".")
+    if len(parts) != 3 or (number.separators != "//" and 4 not in map(len, parts)):
+        return None
+    return _full_date(parts, number.after)
+
+
+def parse_day(number: Written) -> Parsed | None:
+    """A day of the month, or two, before the month's name."""
+    if number.separators not in ("", "-") or not all(map(_is_day, number.parts)) or number.symbol:
+        return None
+    other = OTHER_END.match(number.after)
+    first, second = next_words(number.after[other.end() :]) if other else number.following
+    is_named = first in MONTH_NAMES
+    if not (is_named or (first == _OF and (second in MONTH_NAMES or is_in("month", second)))):
+        return None
+    day = Date(int(number.parts[-1]), before_month_name=is_named and not other)
+    if number.separators:
+        return Parsed(Pair(Date(int(number.parts[0])), number.range_link, day))
+    return Parsed(day)
+
+
+def _is_year(number: Written, digits: str) -> bool:
+    if len(digits) > 4 or number.symbol or number.definite:
+        return False
+    era, of = _ERA.match(number.after), amounts.measure_of(number.after)
+    if era and (era[1] or number.is_near("life", 2) or number.is_near("year")):
+        return True
+    if number.is_near("year"):  # but "this year 5 schools" counts
+        return not (
+            of.length or (of.noun and len(digits) < 3) or (of.is_certain and len(digits) < 4)
+        )
+    if number.following == _BEFORE_CHRIST:
+        return True
+    after_month = MONTH_NAMES.intersection(number.before[: 1 + (")" in number.text_before[-2:])])
+    if int(digits) in _YEARS and (era or after_month):
+        return not number.is_near("length", 3)
+    if not is_recent_year(digits) or of.length:
+        return False
+    if not int(digits) % 100:  # "in 2000 schools"
+        return not of.noun or number.is_near("since")
+    may_count = number.after.startswith(" ") and (is_single(of.noun) or of.noun.endswith(_PLURAL))
+    return number.is_near("when") or not (of.is_certain or may_count)
+
+
+def parse_years(number: Written) -> Parsed | None:
+    """One year, a span of years, or a season such as 2014/2015."""
+    parts, listed = number.parts, _TWO_YEARS.fullmatch(number.digits)
+    if listed and all(map(is_recent_year, listed.groups())):
+        parts = [*listed.groups()]
+    if len(parts) > 2 or not all(map(str.isdigit, parts)) or len(parts[-1]) > 4:
+        return None
+    if not _is_year(number, parts[0]):
+        return None
+    noun = _YEAR if number.previous.endswith(_YEAR) else ""
+    first, (last, length) = Year(int(parts[0])), _year(parts[-1], number.after)
+    if number.separators == "-" or listed:
+        return Parsed(Pair(first, "and" if listed else number.range_link, last), length, noun=noun)
+    return Parsed(Series((first, last)) if number.separators else last, length, noun=noun)

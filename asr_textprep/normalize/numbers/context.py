@@ -1,9 +1,9 @@
-"""What the words around a number say about its case and gender."""
+"""What the words around a number are, by lists and by their shapes."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import takewhile
 
 from asr_textprep.normalize.numbers.declension import Case
@@ -13,21 +13,24 @@ from asr_textprep.script.clitics import (
     FUTURE,
     PREPOSITION,
     PREPOSITIONS,
-    PRONOUNS,
     WITH_ARTICLE,
+    pronoun_suffix,
 )
 from asr_textprep.script.letters import (
     ALEF,
     ALEF_MAKSURA,
     ARTICLE,
     BEH,
+    DAGGER_ALEF,
     FEH,
     HAMZA,
-    HEH,
+    KAF,
     LAM,
     LETTERS,
+    MARKS,
     MEEM,
     NOON,
+    SEEN,
     TATWEEL,
     TEH,
     TEH_MARBUTA,
@@ -35,15 +38,15 @@ from asr_textprep.script.letters import (
     YEH,
     YEH_HAMZA,
     bare_alefs,
-    strip_marks,
 )
 from asr_textprep.script.tables import read_table
 
 _CLAUSE = 7
 _EXCEPT = "الا"
+_NO_LETTER = re.compile(f"[{MARKS}{DAGGER_ALEF}{TATWEEL}]+")
 _BEFORE = re.compile(f"[{LETTERS}]+|[.!?؟:؛;،,]|[0-9]+")
 _DEFINITE = re.compile(f"{WITH_ARTICLE}(?=..)")
-_PRONOUN = f"(?:{HEH}|{'|'.join(sorted(PRONOUNS))})"
+_PRONOUN = f"(?!{KAF}$){pronoun_suffix()}"  # a final kaf is more often the word's own
 _POSSESSED = re.compile(f"...+{_PRONOUN}|.+{TEH}{YEH}")
 _PROCLITICS = re.compile(f"{CONJUNCTION}?{PREPOSITION}?")
 _PAST_ENDING = re.compile(f"(?<=..)(?:{TEH}|{TEH}{MEEM}|{NOON}{ALEF}|{WAW}{ALEF})$")
@@ -58,10 +61,20 @@ _PLURAL = re.compile(
     f"..+(?:{ALEF}{TEH}|{WAW}{NOON}|.{YEH}{NOON})|{ALEF}..{ALEF}.|...{ALEF}{HAMZA}|..{ALEF}.{YEH}."
 )
 
+_ANY_PRONOUN = re.compile(f"{pronoun_suffix(first_person=True)}$")
+# Adjectives like nassiyya, "textual", and maqru'a, "read". Verbal nouns like taghdhiya, plurals
+# like adwiya and nouns like himaya only end like them.
+_FEMININE_ADJECTIVE = re.compile(
+    f"(?:[^{TEH}{ALEF}].+|.{{4,}})(?<!{ALEF}){YEH}{TEH_MARBUTA}|{MEEM}..{WAW}.{TEH_MARBUTA}"
+    f"|{MEEM}{SEEN}{TEH}...{TEH_MARBUTA}"
+)
+_YEAR_FOLLOWS = re.compile(" ?[0-9]{4}(?![0-9])")
+_NEXT_WORD = re.compile(f" ([{LETTERS}]+)")
+
 
 def plain(text: str) -> str:
-    """The form in which context words are compared."""
-    return bare_alefs(strip_marks(text)).replace(TATWEEL, "")
+    """The form in which context words are compared: no marks, no tatweel, and every alef bare."""
+    return bare_alefs(_NO_LETTER.sub("", text))
 
 
 def _word_classes() -> defaultdict[str, set[str]]:
@@ -74,6 +87,12 @@ def _word_classes() -> defaultdict[str, set[str]]:
 _CLASSES = _word_classes()
 
 
+@cache
+def _nouns_like_proclitics() -> frozenset[str]:
+    rows = read_table(__file__, "nouns_like_proclitics")
+    return frozenset(noun for (row,) in rows for noun in row.split()) | _CLASSES["noun"]
+
+
 def is_in(name: str, word: str) -> bool:
     """Whether a plain word, with or without a conjunction, is in a class of the table."""
     return word in _CLASSES[name] or (word.startswith(CONJUNCTIONS) and word[1:] in _CLASSES[name])
@@ -83,6 +102,22 @@ def is_in(name: str, word: str) -> bool:
 def is_noun_in(name: str, word: str) -> bool:
     """As `is_in`, also behind a preposition."""
     return any(stem in _CLASSES[name] for stem in _stems(word))
+
+
+@lru_cache(10_000)
+def is_stem_in(name: str, word: str) -> bool:
+    """As `is_noun_in`, also with the article or a pronoun."""
+    forms = (word, without_article(word) or word, without_pronoun(word))
+    return any(is_noun_in(name, form) for form in forms)
+
+
+def is_regnal(word: str) -> bool:
+    return is_noun_in("regnal", word) or is_noun_in("queen", word)
+
+
+def clause_of(before: Sequence[str]) -> list[str]:
+    """The words of `words_before` since the last punctuation mark."""
+    return [*takewhile(str.isalnum, before)]
 
 
 def _stems(word: str) -> Iterator[str]:
@@ -106,8 +141,8 @@ def is_possessed(word: str) -> bool:
 
 
 def without_pronoun(word: str) -> str:
-    """The noun of a word for which `is_possessed` holds."""
-    noun = re.sub(f"(?:{_PRONOUN}|{YEH})$", "", word)
+    """The noun of a word that ends in a pronoun."""
+    noun = _ANY_PRONOUN.sub("", word)
     return noun[:-1] + TEH_MARBUTA if noun.endswith(TEH) and not noun.endswith(ALEF + TEH) else noun
 
 
@@ -138,7 +173,7 @@ def _verb_case(word: str) -> Case | None:
 
 def _case_from_clause(before: Sequence[str]) -> Case:
     """After a whole noun phrase: the object or subject of the clause's verb, or a predicate."""
-    clause = [*takewhile(str.isalnum, before)]
+    clause = clause_of(before)
     for distance, word in enumerate(clause):
         if (case := _verb_case(word)) is not None:
             # Unless a preposition comes next, the verb has found its subject already.
@@ -176,9 +211,10 @@ def case_after(before: Sequence[str], last_case: Case) -> Case:
         return Case.ACCUSATIVE if has_subject else case
     if is_possessed(word) and _verb_case(re.sub(f"(?<={TEH}){_PRONOUN}$", "", word)) is not None:
         return Case.ACCUSATIVE  # "I waited for him"
-    if is_possessed(word) and _verb_case(earlier) is None:
+    is_my_measure = _ANY_PRONOUN.search(word) and is_in("measure", without_pronoun(word))
+    if (is_possessed(word) or is_my_measure) and _verb_case(earlier) is None:
         return Case.NOMINATIVE  # "its length is", "whose age is"
-    if _DEFINITE.match(word) or is_possessed(word) or word.endswith(ALEF):
+    if _DEFINITE.match(word) or is_possessed(word) or is_my_measure or word.endswith(ALEF):
         return _case_from_clause(before)
     # Any other word but a verb is most likely a noun that the number completes: "the death of 20".
     return Case.ACCUSATIVE if _LOOKS_LIKE_VERB.fullmatch(word) else Case.GENITIVE
@@ -188,19 +224,61 @@ def case_of_noun(before: Sequence[str]) -> Case:
     """The case of the definite noun ``before[0]``, which an ordinal agrees with."""
     if before[0].removeprefix(WAW).startswith(PREPOSITIONS) and _DEFINITE.match(before[0]):
         return Case.GENITIVE
+    verb = before[1] if len(before) > 1 else ""
+    if _LOOKS_LIKE_VERB.fullmatch(verb) and _verb_case(verb) is None and not _DEFINITE.match(verb):
+        # A definite noun straight after a verb is most often its subject.
+        return Case.GENITIVE if is_in("preposition", verb) else Case.NOMINATIVE
     return case_after(before[1:], Case.GENITIVE)
 
 
 def is_counted(word: str) -> bool:
     """Whether the plain word after a number is what it counts."""
-    if {word, word.removesuffix(ALEF)} & _CLASSES["noun"]:
-        return True
     is_other = any(
-        word in _CLASSES[name] for name in ("preposition", "subject", "again", "particle")
+        word in _CLASSES[name]
+        for name in ("preposition", "subject", "again", "particle", "daytime")
     )
-    looks_other = word.startswith((WAW, BEH, LAM, ARTICLE)) or _DEFINITE.match(word)
+    if not is_other and word.startswith((WAW, BEH, LAM, ARTICLE)):
+        return not _nouns_like_proclitics().isdisjoint([word, word.removesuffix(ALEF)])
     is_verb = word.startswith(YEH) and _verb_case(word) is not None
-    return len(word) > 1 and not (is_other or looks_other or is_verb)
+    return len(word) > 1 and not (is_other or is_verb or _DEFINITE.match(word))
+
+
+def is_time_adverb(word: str, after: str, *, needs_day: bool = False) -> bool:
+    """Whether a plain word and the text `after` it say when: "on Friday", "in the year 2010".
+
+    With `needs_day`, "in the evening" does not count unless it says of which day.
+    """
+    if word in _CLASSES["year"]:
+        return bool(_YEAR_FOLLOWS.match(after))
+    if word in _CLASSES["daytime"] and not needs_day:
+        return True
+    following = _NEXT_WORD.match(plain(after[:30]))
+    is_day = following and following[1] in _CLASSES["day"]
+    return bool(is_day) and (word in _CLASSES["daytime"] or word in _CLASSES["date"])
+
+
+def may_be_genitive(word: str) -> bool:
+    """Whether a plain word can be a noun that completes the noun before it."""
+    is_verb = word.startswith(YEH) or _verb_case(word) is not None
+    return is_counted(word) and not is_verb and not word.endswith(ALEF)
+
+
+def completes(noun: str, word: str) -> bool:
+    """Whether a plain word surely completes a plain noun, as in "a day of work"."""
+    is_contents = noun in _CLASSES["container"] and may_be_genitive(word)
+    return is_contents or word in _CLASSES["complement"]
+
+
+def adjective_stem(word: str, is_feminine: bool, *, is_negated: bool = False) -> str | None:
+    """The masculine of an unmarked `word`, if it is a singular adjective of this gender."""
+    if word.endswith(TEH_MARBUTA) != is_feminine:
+        return None
+    stem = word.removesuffix(TEH_MARBUTA if is_feminine else ALEF)
+    name = plain(word)
+    if is_negated or plain(stem) in _CLASSES["adjective"]:
+        return stem if name not in _CLASSES["particle"] and len(stem) > 2 else None
+    is_noun = name in _CLASSES["complement"] or not is_counted(name)
+    return stem if _FEMININE_ADJECTIVE.fullmatch(name) and not is_noun else None
 
 
 def is_single(noun: str) -> bool:

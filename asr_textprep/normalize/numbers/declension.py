@@ -10,6 +10,7 @@ from asr_textprep.script.letters import (
     DAMMATAN,
     FATHA,
     FATHATAN,
+    HAMZA,
     KASRA,
     KASRATAN,
     NOON,
@@ -62,12 +63,12 @@ def decline(stem: str, case: Case, state: State) -> str:
         return bare + _VOWELS[case]
     if bare != stem:
         return bare + (DAMMA if case == Case.NOMINATIVE else FATHA)
-    seat = ALEF * (case == Case.ACCUSATIVE and not stem.endswith(TEH_MARBUTA))
+    seat = ALEF * (case == Case.ACCUSATIVE and not stem.endswith((TEH_MARBUTA, ALEF + HAMZA)))
     return stem + _TANWEEN[case] + seat
 
 
 def dual(stem: str, case: Case, state: State) -> str:
-    stem = stem[:-1] + TEH if stem.endswith(TEH_MARBUTA) else stem
+    stem = stem[:-1] + {TEH_MARBUTA: TEH, ALEF_MAKSURA: YEH}.get(stem[-1], stem[-1])
     ending = FATHA + (ALEF if case == Case.NOMINATIVE else YEH + SUKUN)
     nun = NOON + (SUKUN if state == State.PAUSAL else KASRA)
     return stem + ending + nun * (state != State.CONSTRUCT)

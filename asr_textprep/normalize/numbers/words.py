@@ -1,7 +1,8 @@
-"""Cardinals, ordinals and fractions, in agreement with what they count."""
+"""Cardinals, ordinals and counted nouns, from a dialect's tables of number words."""
 
 from collections.abc import Iterable
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from asr_textprep.normalize.numbers.declension import (
@@ -13,18 +14,16 @@ from asr_textprep.normalize.numbers.declension import (
     masculine_plural,
     with_article,
 )
-from asr_textprep.script.letters import FATHA, KASRA, SUKUN, TEH_MARBUTA, WAW, YEH
+from asr_textprep.normalize.numbers.quantities import Noun
+from asr_textprep.script.letters import FATHA, KASRA, SUKUN, YEH, strip_marks
 from asr_textprep.script.tables import read_table
 
-AND = WAW + FATHA
-_HUNDRED, _ONE_OF_MANY = "مِائَة", "أَحَد"
-_FEMININE_ONE_OF_MANY = "إِحْدَى"
-_FIRST = {False: "أَوَّل", True: "أُولَى"}
-_TEEN = {False: "عَشَرَ", True: "عَشْرَةَ"}
-_AFTER = "بَعْدَ"
+_NOT = "غير "
 
 
-class _Digit(NamedTuple):
+class Digit(NamedTuple):
+    """The stems that are made from one of the numbers from zero to ten."""
+
     masculine: str
     feminine: str
     ordinal: str
@@ -33,147 +32,184 @@ class _Digit(NamedTuple):
     fractions: str
 
 
-class Noun(NamedTuple):
-    """A noun without its ending, and perhaps an adjective for it."""
+class NumberWords:
+    """The number words of a dialect, from the tables in ``data/<dialect>`` or in an absolute path.
 
-    singular: str
-    plural: str
-    adjective: str = ""
+    A dialect needs only the tables that differ from ``msa``, and of ``phrases`` only the rows that
+    do. It can add two. ``fixed_words`` has the numbers up to 900 that are not composed: value,
+    word, and word before a noun. ``own_nouns`` has its units: standard singular, singular, plural.
+    """
 
-    @property
-    def is_feminine(self) -> bool:
-        return self.singular.endswith(TEH_MARBUTA)
+    def __init__(self, dialect: str = "msa") -> None:
+        def own(name: str) -> list[list[str]]:
+            is_there = Path(__file__).parent.joinpath("data", dialect, f"{name}.tsv").exists()
+            return read_table(__file__, f"{dialect}/{name}") if is_there else []
+
+        def table(name: str) -> list[list[str]]:
+            return own(name) or read_table(__file__, f"msa/{name}")
+
+        self.digits = [Digit(*row[1:]) for row in table("number_words")]
+        # Reversed, so that of two names for one value the first is kept.
+        self.scales = {int(row[0]): Noun(row[1], row[2]) for row in reversed(table("scales"))}
+        self.months = [(row[1], row[2]) for row in table("months")]
+        self.phrases = dict([*read_table(__file__, "msa/phrases"), *own("phrases")])
+        self.has_case = self.phrases["case_endings"] == "yes"
+        self.fixed = {int(row[0]): (row[1], row[-1]) for row in own("fixed_words")}
+        self.nouns = {strip_marks(row[0]): (row[1], row[2]) for row in own("own_nouns")}
+
+    def ending(self, case: Case, state: State) -> tuple[Case, State]:
+        """The case and state that a word is inflected for."""
+        return (case, state) if self.has_case else (Case.GENITIVE, State.PAUSAL)
+
+    def noun(self, noun: Noun) -> Noun:
+        """The dialect's word for a standard noun."""
+        singular, plural = self.nouns.get(strip_marks(noun.singular), noun[:2])
+        return noun._replace(singular=singular, plural=plural)
+
+    def joined(self, parts: Iterable[str], state: State = State.INDEFINITE) -> str:
+        """`parts` with "and" between them. If they are definite, each takes the article."""
+        parts = map(with_article, parts) if state == State.DEFINITE else parts
+        return f" {self.phrases['and']}".join(parts)
 
 
-_DIGITS = [_Digit(*row[1:]) for row in read_table(__file__, "number_words")]
-# Reversed, so that of two names for one value the first is kept.
-_SCALES = {int(row[0]): Noun(*row[1:3]) for row in reversed(read_table(__file__, "scales"))}
-LONGEST = len(str(max(_SCALES))) + 2
+MSA = NumberWords()
+# The most digits that a cardinal can have.
+LONGEST = len(str(max(MSA.scales))) + 2
 
 
-def _unit(digit: int, case: Case, state: State, is_feminine: bool) -> str:
-    stem = _DIGITS[digit].feminine if is_feminine else _DIGITS[digit].masculine
+def _fixed(number: int, state: State, words: NumberWords) -> str | None:
+    return words.fixed[number][state == State.CONSTRUCT] if number in words.fixed else None
+
+
+def _unit(digit: int, case: Case, state: State, is_feminine: bool, words: NumberWords) -> str:
+    stem = words.digits[digit][is_feminine]
     if digit < 3 and state == State.CONSTRUCT:  # one and two never govern a noun
         state = State.INDEFINITE
-    return dual(stem, case, state) if digit == 2 else decline(stem, case, state)
+    inflect = dual if digit == 2 else decline
+    return _fixed(digit, state, words) or inflect(stem, *words.ending(case, state))
 
 
-def _teen(digit: int, case: Case, state: State, is_feminine: bool) -> str:
+def _teen(digit: int, case: Case, state: State, is_feminine: bool, words: NumberWords) -> str:
     """Both halves end in a whatever the case, except that twelve begins with a dual."""
+    gender = "_feminine" * is_feminine
     if digit == 1:
-        first = _FEMININE_ONE_OF_MANY if is_feminine else _ONE_OF_MANY + FATHA
+        first = words.phrases[f"one_in_eleven{gender}"]
     elif digit == 2:
-        first = dual(_DIGITS[2][is_feminine], case, State.CONSTRUCT)
+        first = dual(words.digits[2][is_feminine], case, State.CONSTRUCT)
     else:
-        first = _unit(digit, Case.ACCUSATIVE, State.CONSTRUCT, is_feminine)
-    ten = _TEEN[is_feminine]
+        first = _unit(digit, Case.ACCUSATIVE, State.CONSTRUCT, is_feminine, words)
+    ten = words.phrases[f"teen{gender}"]
     return f"{first} {ten[:-1] + SUKUN if state == State.PAUSAL else ten}"
 
 
-def _hundreds(digit: int, case: Case, state: State) -> str:
+def _hundreds(digit: int, case: Case, state: State, words: NumberWords) -> str:
+    hundred = words.phrases["hundred"]
     if digit <= 2:
-        return (decline if digit == 1 else dual)(_HUNDRED, case, state)
-    first = decline(_DIGITS[digit].feminine, case, State.CONSTRUCT)
+        return (decline if digit == 1 else dual)(hundred, *words.ending(case, state))
+    first = decline(words.digits[digit].feminine, *words.ending(case, State.CONSTRUCT))
     if digit == 8:  # written without its yeh
-        first = _DIGITS[digit].feminine.removesuffix(YEH)
-    return first + decline(_HUNDRED, Case.GENITIVE, state)
+        first = words.digits[digit].feminine.removesuffix(YEH)
+    return first + decline(hundred, *words.ending(Case.GENITIVE, state))
 
 
-def _parts(number: int, case: Case, state: State, is_feminine: bool) -> list[str]:
+def _parts(
+    number: int, case: Case, state: State, is_feminine: bool, words: NumberWords
+) -> list[str]:
     """The parts that "and" joins. Units come before tens. Only the last is in construct."""
     inner = State.INDEFINITE if state == State.CONSTRUCT else state
     parts = []
-    for scale, noun in _SCALES.items():
+    for scale, noun in words.scales.items():
         count, number = divmod(number, scale)
         if count:
-            parts += _counted_parts(count, noun, case, inner if number else state)
+            parts += _counted_parts(count, noun, case, inner if number else state, words)
     hundreds, rest = divmod(number, 100)
     tens, digit = divmod(rest, 10)
     if hundreds:
-        parts.append(_hundreds(hundreds, case, inner if rest else state))
+        own = inner if rest else state
+        parts.append(_fixed(hundreds * 100, own, words) or _hundreds(hundreds, case, own, words))
     if 0 < rest <= 10:
-        parts.append(_unit(rest, case, state, is_feminine))
+        parts.append(_unit(rest, case, state, is_feminine, words))
     elif tens == 1:
-        parts.append(_teen(digit, case, state, is_feminine))
+        parts.append(_fixed(rest, state, words) or _teen(digit, case, state, is_feminine, words))
     elif tens:
-        if digit == 1 and is_feminine:
-            parts.append(_FEMININE_ONE_OF_MANY)
+        if digit == 1 and is_feminine and words.has_case:
+            parts.append(words.phrases["one_in_eleven_feminine"])
         elif digit:
-            parts.append(_unit(digit, case, inner, is_feminine))
-        parts.append(masculine_plural(_DIGITS[tens].tens, case, state))
+            parts.append(_unit(digit, case, inner, is_feminine, words))
+        parts.append(masculine_plural(words.digits[tens].tens, *words.ending(case, state)))
     return parts
 
 
-def _counted_parts(count: int, noun: Noun, case: Case, state: State) -> list[str]:
+def _counted_parts(
+    count: int, noun: Noun, case: Case, state: State, words: NumberWords
+) -> list[str]:
     """Three to ten take a genitive plural, 11 to 99 an accusative singular, 100 a genitive."""
     rest = count % 100
     if rest in (1, 2):  # the noun itself says "one" or "two"
         inner = State.INDEFINITE if state == State.CONSTRUCT else state
-        before = _counted_parts(count - rest, noun, case, inner) if count > rest else []
-        return [*before, noun_phrase(noun, case, state, number=rest)]
-    *parts, last = _parts(count, case, State.CONSTRUCT, noun.is_feminine) or [
-        _DIGITS[0].masculine + SUKUN
-    ]
+        before = _counted_parts(count - rest, noun, case, inner, words) if count > rest else []
+        return [*before, noun_phrase(noun, case, state, rest, words)]
+    # Dialects keep the long form of three to ten before a noun with no plural: khamsa gineh.
+    is_apart = not words.has_case and noun.singular == noun.plural and 3 <= rest <= 10
+    *parts, last = _parts(
+        count, case, State.INDEFINITE if is_apart else State.CONSTRUCT, noun.is_feminine, words
+    ) or [words.digits[0].masculine + SUKUN]
     own_case = Case.ACCUSATIVE if rest > 10 else Case.GENITIVE
     state = State.INDEFINITE if state == State.DEFINITE else state
-    return [
-        *parts,
-        f"{last} {noun_phrase(noun, own_case, state, number=3 if 3 <= rest <= 10 else 1)}",
-    ]
+    phrase = noun_phrase(noun, own_case, state, 3 if 3 <= rest <= 10 else 1, words)
+    return [*parts, f"{last} {phrase}"]
 
 
-def noun_phrase(noun: Noun, case: Case, state: State, *, number: int) -> str:
-    """The singular, dual or plural, as `number` is 1, 2 or more. Plural things are feminine."""
-    inflect = dual if number == 2 else decline
-    words = [inflect(noun.plural if number > 2 else noun.singular, case, state)]
-    if noun.adjective:
-        stem = feminine(noun.adjective) if noun.is_feminine or number > 2 else noun.adjective
-        words.append(inflect(stem, case, state))
-    return " ".join(words)
-
-
-def _joined(parts: Iterable[str], state: State) -> str:
-    return f" {AND}".join(map(with_article, parts) if state == State.DEFINITE else parts)
+def noun_phrase(noun: Noun, case: Case, state: State, count: int, words: NumberWords = MSA) -> str:
+    """The singular, dual or plural, as `count` is 1, 2 or more. Plural things are feminine."""
+    inflect = dual if count == 2 else decline
+    ending = words.ending(case, State.CONSTRUCT if noun.complement else state)
+    phrase = [inflect(noun.plural if count > 2 else noun.singular, *ending), noun.complement]
+    for adjective in noun.adjectives:
+        stem = feminine(adjective) if noun.is_feminine or count > 2 else adjective
+        # After ghayr, "not", an adjective is in the genitive.
+        own_case = Case.GENITIVE if stem.startswith(_NOT) else case
+        phrase.append(inflect(stem, *words.ending(own_case, state)))
+    return " ".join(filter(None, phrase))
 
 
 @lru_cache(10_000)
-def cardinal(number: int, case: Case, state: State, is_feminine: bool = False) -> str:
-    return _joined(
-        _parts(number, case, state, is_feminine) or [_unit(0, case, state, False)], state
-    )
+def cardinal(
+    number: int, case: Case, state: State, is_feminine: bool = False, words: NumberWords = MSA
+) -> str:
+    """A whole number. `is_feminine` is the gender of what it counts."""
+    parts = _parts(number, case, state, is_feminine, words)
+    return words.joined(parts or [_unit(0, case, state, False, words)], state)
 
 
-def counted(number: int, noun: Noun, case: Case, state: State = State.INDEFINITE) -> str:
+def counted(
+    number: int, noun: Noun, case: Case, state: State = State.INDEFINITE, words: NumberWords = MSA
+) -> str:
     """`number` of `noun`. `state` is the noun's."""
+    noun = words.noun(noun)
     if number % 100 in (1, 2) and noun.singular == noun.plural:  # a loan with no dual
-        return f"{cardinal(number, case, State.INDEFINITE)} {noun.singular}"
-    return _joined(_counted_parts(number, noun, case, state), state)
+        phrase = noun_phrase(noun, Case.GENITIVE, State.INDEFINITE, 1, words)
+        return f"{cardinal(number, case, State.INDEFINITE, False, words)} {phrase}"
+    return words.joined(_counted_parts(number, noun, case, state, words), state)
 
 
-def digit_by_digit(digits: str) -> str:
-    return " ".join(_unit(int(digit), Case.NOMINATIVE, State.PAUSAL, False) for digit in digits)
-
-
-def ordinal(number: int, case: Case, is_feminine: bool = False) -> str:
-    """With its article. Past a hundred it is "the fifth after the hundred"."""
+def ordinal(number: int, case: Case, is_feminine: bool = False, words: NumberWords = MSA) -> str:
+    """An ordinal with its article. Past a hundred it is "the fifth after the hundred"."""
     rest = number % 100
     tens, digit = divmod(rest, 10)
-    if not rest:
-        return cardinal(number, case, State.DEFINITE)
+    if not rest or (number > 10 and not words.has_case):  # dialects have none past the tenth
+        return cardinal(number, case, State.DEFINITE, False, words)
     if number > rest:
-        after = cardinal(number - rest, Case.GENITIVE, State.DEFINITE)
-        return f"{ordinal(rest, case, is_feminine)} {_AFTER} {after}"
-    stem = _DIGITS[rest if rest == 10 else digit].ordinal
-    stem = _FIRST[is_feminine] if rest == 1 else feminine(stem) if is_feminine else stem
+        after = cardinal(number - rest, Case.GENITIVE, State.DEFINITE, False, words)
+        return f"{ordinal(rest, case, is_feminine, words)} {words.phrases['after']} {after}"
+    gender = "_feminine" * is_feminine
+    stem = words.digits[rest if rest == 10 else digit].ordinal
+    stem = words.phrases[f"first{gender}"] if rest == 1 else feminine(stem) if is_feminine else stem
     if 10 < rest < 20:
         first = stem if stem.endswith(KASRA + YEH) else stem + FATHA
-        return f"{with_article(first)} {_TEEN[is_feminine]}"
-    parts = [decline(stem, case, State.DEFINITE)] if digit or rest == 10 else []
+        return f"{with_article(first)} {words.phrases[f'teen{gender}']}"
+    ending = words.ending(case, State.DEFINITE)
+    parts = [decline(stem, *ending)] if digit or rest == 10 else []
     if tens > 1:
-        parts.append(masculine_plural(_DIGITS[tens].tens, case, State.DEFINITE))
-    return _joined(parts, State.DEFINITE)
-
-
-def fraction(numerator: int, denominator: int, case: Case, state: State) -> str:
-    """Halves to tenths."""
-    return counted(numerator, Noun(*_DIGITS[denominator][4:]), case, state)
+        parts.append(masculine_plural(words.digits[tens].tens, *ending))
+    return words.joined(parts, State.DEFINITE)

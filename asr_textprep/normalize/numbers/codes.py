@@ -1,0 +1,109 @@
+"""Codes: phone, account and card numbers, PINs and the like, which are read digit by digit."""
+
+import re
+
+from asr_textprep.normalize.numbers import amounts
+from asr_textprep.normalize.numbers.calendar import MONTH_NAMES, is_recent_year
+from asr_textprep.normalize.numbers.clock import is_clock_digits
+from asr_textprep.normalize.numbers.context import is_in, is_plural, is_stem_in, plain
+from asr_textprep.normalize.numbers.quantities import Code
+from asr_textprep.normalize.numbers.words import LONGEST
+from asr_textprep.normalize.numbers.written import Parsed, Written
+from asr_textprep.script.letters import BEH, LETTERS
+
+# Codes that their shape gives away: a phone's service code, an IBAN, and a masked card number.
+SHAPED = (
+    r"(?<![0-9*])[*#]{1,2}[0-9]+(?:[*#][0-9]+){0,9}#|(?<![0-9#])#[0-9]+(?:\*[0-9]+){0,9}\*"
+    r"|\b[A-Z]{2}[0-9]{2}(?:[A-Z0-9]{11,30}|(?: [A-Z0-9]{4}){3,7}(?: [0-9]{1,3})?)\b"
+    r"|(?:[*xX•]{3,12}[ -]?){1,4}[0-9]{2,6}\b"
+)
+# Capitals and at least two digits, as in a booking reference.
+MIXED = re.compile("(?=(?:[A-Z-]*[0-9]){2})[A-Z0-9-]{4,34}")
+_MASK = re.compile("^(?:[*xX•]{3,}[ -]?)+")
+_GROUP = re.compile("[*#]?[0-9A-Za-z]+[*#]?|[*#]")
+_MORE_GROUPS = re.compile("(?:[ -][0-9]{2,10}(?![0-9]|[.,:/][0-9])){1,8}")
+_CARD = re.compile("[0-9]{4}(?:[ -][0-9]{4}){2,4}")
+_WORDS = re.compile(f"[{LETTERS}]+|[A-Za-z]+|[0-9]+|[.!?؟؛،:]")
+_IS_YOUR = re.compile(f" (?:هو (\\S+)|ك([{LETTERS}]+))")
+_IS = (":", "هو", "هي")
+_PHONE_DIGITS, _LONGEST_GROUP, _REACH = 7, 5, 7
+
+
+def code_of(written: str) -> Code:
+    """The groups as they are written. A long one is cut into threes and fours."""
+    groups: list[str] = []
+    for group in _GROUP.findall(_MASK.sub("", written)):
+        size = len(group)
+        if len(group.strip("*#")) > _LONGEST_GROUP:
+            size = 4 if len(group) % 4 == 0 or len(group) > 12 else 3
+        cuts = [*range(0, len(group) - 1, size)] or [0]  # no digit is left alone at the end
+        groups += [group[start:end] for start, end in zip(cuts, [*cuts[1:], None], strict=True)]
+    return Code(tuple(groups))
+
+
+def is_announced(text_before: str, code: str) -> bool:
+    """Whether the clause before `code` says that one is coming: "your account number is"."""
+    words = _WORDS.findall(plain(text_before).lower())[: -_REACH - 1 : -1]
+    # "A symbol of the revolution of 2011" names no code.
+    may_be_year = code.isdigit() and is_recent_year(code) and not set(words[:1]) & set(_IS)
+    numbered_at = named_at = None
+    for distance, word in enumerate(words):
+        is_between = is_in("when", word) and distance == 0
+        is_amount = any(is_stem_in(name, word) for name in ("measure", "count", "year"))
+        if word in ".!?؟؛،" or word.isdigit() or word in MONTH_NAMES or is_between or is_amount:
+            return False
+        named_at = distance if is_stem_in("numbered", word) else named_at
+        is_number = is_stem_in("number", word) or is_stem_in("compound", word)
+        numbered_at = distance if is_number else numbered_at
+        is_named = named_at is not None
+        if is_stem_in("code", word) and (is_named or not may_be_year or distance == 0):
+            return True
+        if is_named and distance < 4 and len(code) >= _PHONE_DIGITS and not code.endswith("00"):
+            return True
+        if named_at is not None and numbered_at is not None and abs(named_at - numbered_at) < 3:
+            return len(code) > 3
+    return False
+
+
+def _is_code(number: Written, written: str) -> bool:
+    runs = re.findall("[0-9]+", written)
+    digits = "".join(runs)
+    if max(map(len, runs)) > LONGEST and written.isdigit():
+        return True
+    if (
+        len(digits) < 3
+        or is_clock_digits(number)
+        or number.symbol
+        or number.definite
+        or set(written) & set(".,،/:")
+    ):
+        return False
+    if written[0] == "0" and (number.digits.isdigit() or len(digits) >= _PHONE_DIGITS):
+        return True
+    of = amounts.measure_of(number.after[len(written) - len(number.digits) :])
+    if of.is_certain or is_plural(of.noun):
+        return False
+    if len(runs) > 1 and all(map(is_recent_year, runs)):
+        return False
+    is_cited = any(is_stem_in("cited", word) for word in number.before[:4])
+    is_numbered = is_stem_in("number", number.previous)
+    is_labelled = is_numbered and len(runs[0]) > 4 and not is_cited
+    is_long = len(digits) >= _PHONE_DIGITS and (number.after_plus or is_numbered)
+    is_yours = _IS_YOUR.match(number.after)
+    return bool(
+        is_labelled
+        or is_long
+        or (number.previous == BEH and number.is_near("ending", 2))
+        or _CARD.fullmatch(written)
+        or (number.is_near("phone", 3) and not (of.noun and len(digits) < _PHONE_DIGITS))
+        or (is_yours and is_stem_in("code", plain(is_yours[1] or is_yours[2])))
+        or is_announced(number.text_before, digits)
+    )
+
+
+def parse_code(number: Written) -> Parsed | None:
+    more = _MORE_GROUPS.match(number.after)
+    for rest in dict.fromkeys([more[0] if more else "", ""]):
+        if _is_code(number, number.digits + rest):
+            return Parsed(code_of(number.digits + rest), len(rest))
+    return None

@@ -1,0 +1,124 @@
+"""Numbers with a dash, a slash or a colon between them that are no date, time or code."""
+
+import re
+import unicodedata
+from dataclasses import replace
+
+from asr_textprep.normalize.numbers import amounts, clock
+from asr_textprep.normalize.numbers.amounts import Measure, parse_digits
+from asr_textprep.normalize.numbers.codes import code_of
+from asr_textprep.normalize.numbers.context import is_in
+from asr_textprep.normalize.numbers.declension import State
+from asr_textprep.normalize.numbers.quantities import (
+    Cardinal,
+    Code,
+    Fraction,
+    Link,
+    Pair,
+    Quantity,
+    Series,
+)
+from asr_textprep.normalize.numbers.written import Parsed, Written, next_words
+
+VULGAR = "¼-¾⅐-⅞"
+_MIXED = re.compile(f" ?[{VULGAR}]| [1-7]/[2348](?![0-9/]| /)")
+_FULL_MARKS = (5, 10, 20, 100)
+
+
+def _size(number: Cardinal) -> float:
+    return float(f"{number.value}.{number.decimals}")
+
+
+def _fraction(numerator: int, denominator: int, after: str) -> Parsed:
+    word = next_words(after)[0]
+    is_free = not word or any(is_in(name, word) for name in ("preposition", "particle", "again"))
+    return Parsed(
+        Fraction(numerator, denominator), 0, State.INDEFINITE if is_free else State.CONSTRUCT
+    )
+
+
+def parse_vulgar(sign: str, after: str) -> Parsed:
+    """The fraction of one character such as ``¾``, or of ``3/4``."""
+    numerator, denominator = re.split("[⁄/]", unicodedata.normalize("NFKC", sign))
+    return _fraction(int(numerator), int(denominator), after)
+
+
+def parse_mixed(number: Written) -> Parsed | None:
+    """A whole number and a fraction: ``2½``, ``1 3/4``."""
+    if not number.whole or not (written := _MIXED.match(number.after)):
+        return None
+    fraction = parse_vulgar(written[0].strip(), number.after[written.end() :])
+    assert isinstance(fraction.quantity, Fraction)
+    if fraction.quantity.numerator >= fraction.quantity.denominator:
+        return None
+    whole = Pair(Cardinal(number.whole), "and", fraction.quantity)
+    return Parsed(whole, written.end(), fraction.state)
+
+
+def _linked(first: Quantity, link: Link, second: Cardinal, of: Measure) -> Parsed:
+    last = amounts.with_measure(second, of)
+    return last._replace(quantity=Pair(first, link, last.quantity))
+
+
+def _slashed(number: Written, first: Cardinal, second: Cardinal, of: Measure) -> Parsed | None:
+    """A rating is "out of", halves to ninths are fractions, and the rest is "over"."""
+    is_part = _size(first) <= _size(second) and not second.decimals
+    is_rated = number.is_near("rated", 4) or is_in("rated", number.following[0])
+    is_fraction = is_part and not first.decimals and 0 < first.value < second.value < 10
+    if number.is_near("label", 2):
+        return _linked(first, "over", second, Measure())
+    if is_part and (is_rated or (second.value in _FULL_MARKS and not is_fraction)):
+        return _linked(first, "out_of", second, of)
+    if second == Cardinal(1) and first.value in (2, 3, 4, 8) and of.unit and not first.decimals:
+        return _fraction(1, first.value, number.after)  # typed from right to left: 4/1 spoon
+    if is_fraction:
+        return _fraction(first.value, second.value, number.after)
+    return _linked(first, "over", second, of if of.length else Measure())
+
+
+def parse_pair(number: Written) -> Parsed | None:
+    """A range, a fraction, a rating or a ratio. Two numbers near a word of sport are a score."""
+    if len(number.parts) != 2:
+        return None
+    first, second = (amounts.parse_number(number, part, number.after) for part in number.parts)
+    if not (first and second):
+        return None
+    of = amounts.measure(number.after, second, number.symbol)
+    if number.separators == ":":
+        return _linked(first, "to", second, Measure()) if number.is_near("ratio", 2) else None
+    is_whole = not (first.decimals or second.decimals)
+    is_score = is_whole and number.is_near("match", len(number.before)) and not of.length
+    if is_score and not (number.is_near("rated", 2) or number.previous.endswith("بين")):
+        is_full_marks = number.separators == "/" and second.value == 100
+        if not (is_full_marks or amounts.is_surely_counted(of.noun)):
+            return None
+    if number.separators == "/":
+        return _slashed(number, first, second, of)
+    if _size(first) >= _size(second):
+        return None
+    if second.value == 2 and of.unit:  # "1-2 days" is "a day to two days"
+        return _linked(replace(first, unit=of.unit), number.range_link, second, of)
+    return _linked(first, number.range_link, second, of)
+
+
+def parse_series(number: Written) -> Parsed:
+    """A score, a verse, a version or a list: each number in turn."""
+    values = [parse_digits(part) for part in number.parts]
+    runs = re.findall("[0-9]+", number.digits)
+    is_dotted = not all(values) and set(number.digits) <= set("0123456789.")
+    values = values if all(values) else [parse_digits(run) for run in runs]
+    numbers = [value for value in values if value]
+    if len(numbers) < len(values):
+        return Parsed(code_of(" ".join(runs)))
+    if number.separators == ":-" and len(numbers) == 3 and clock.is_verse(number):
+        return Parsed(Series((numbers[0], Pair(numbers[1], "to", numbers[2]))))
+    items: list[Quantity] = [*numbers]
+    if len(runs) == len(items):  # leading zeros are said
+        items = [
+            Code((run,)) if len(run) > 2 and run[0] == "0" else item
+            for run, item in zip(runs, items, strict=True)
+        ]
+    of = amounts.measure(number.after, Cardinal(0), number.symbol)
+    if of.length or number.symbol:
+        items[-1] = amounts.measured(numbers[-1], of)
+    return Parsed(Series(tuple(items), is_dotted), of.length, closing=of.closing)

@@ -1,0 +1,80 @@
+"""The Quran's opening letters, which are said by name, and its verse signs, which are not said."""
+
+import re
+
+from asr_textprep.normalize.characters import END_OF_VERSE
+from asr_textprep.normalize.numbers.context import plain
+from asr_textprep.normalize.replacements import Replacement
+from asr_textprep.script.letters import LETTERS, MARKS
+from asr_textprep.script.tables import read_table
+
+_MADDA = "\u0653"
+_OPENINGS = {
+    letters: (said, frozenset(plain(following).split()))
+    for letters, said, following in read_table(__file__, "opening_letters")
+}
+_ANYWHERE = [letters for letters, (_, following) in _OPENINGS.items() if "any" in following]
+_SURA, _END_OF_BASMALA, _GOD_SAID = "سورة", "الرحيم", "تعالى"
+_IN_A_WORD = f"{LETTERS}{MARKS}{_MADDA}\u0670"
+_LETTERS = "|".join(f"{_MADDA}?".join([*letters, ""]) for letters in _OPENINGS)
+_OPENING = re.compile(
+    f"(?<![{_IN_A_WORD}])(?:{_LETTERS})(?![{_IN_A_WORD}])"
+    f"(?=(?P<gap>[^{LETTERS}]{{0,12}})(?P<next>[{_IN_A_WORD}]*))"
+)
+_VERSE_STARTS = re.compile(f"(?:^|[^{LETTERS} ]|{_END_OF_BASMALA}|{_GOD_SAID}|حم) *$")
+_AT_START = re.compile(f" *(?:{'|'.join(_OPENINGS)})(?![{LETTERS}])")
+_ANNOUNCING = (*_ANYWHERE, _SURA, _END_OF_BASMALA, _GOD_SAID)
+_ORNATE = "\ufd3e\ufd3f"
+_VERSE_SIGN = re.compile(
+    f" ?(?:[{_ORNATE}] ?[0-9]{{1,3}} ?[{_ORNATE}]|{END_OF_VERSE} ?[0-9]{{0,3}}|[\u06de\u06e9])"
+)
+_QUOTES_A_VERSE = re.compile(f'[{_MADDA}{_ORNATE}{END_OF_VERSE}{{*«"](?:(?<![«"])|{_LETTERS})')
+_QUOTATION = re.compile(f"[{_ORNATE}][^{_ORNATE}]*[{_ORNATE}]")
+_NUMBER_IN_BRACKETS = re.compile(r" ?\([0-9]{1,3}\)")
+_MAY_HOLD_A_SIGN = re.compile(f"[{_ORNATE}{END_OF_VERSE}\u06de\u06e9]")
+_ENDS_VERSE = re.compile(f"[{_ORNATE}{END_OF_VERSE}*}}]|\\([0-9]")
+
+
+def may_hold_opening(line: str) -> bool:
+    """False if a line of words and plain punctuation has no opening letters. It is quick."""
+    return bool(_AT_START.match(line)) or any(map(line.__contains__, _ANNOUNCING))
+
+
+def find_opening_letters(line: str) -> list[Replacement]:
+    """The names of the letters, vowelized."""
+    found = []
+    may_hold_one = may_hold_opening(line) or _QUOTES_A_VERSE.search(line)
+    for match in _OPENING.finditer(line) if may_hold_one else ():
+        said, following = _OPENINGS[match[0].replace(_MADDA, "")]
+        before = plain(line[max(0, match.start() - 30) : match.start()])
+        next_word = plain(match["next"].replace(_MADDA, ""))
+        is_verse = _ENDS_VERSE.search(match["gap"]) or next_word in following
+        is_alone = len(match[0]) > 1 and match[0] == line.strip(" .")
+        after_basmala = before.rstrip(" .").endswith(_END_OF_BASMALA) and not next_word
+        if (
+            _MADDA in match[0]
+            or "any" in following
+            or before.endswith(f"{_SURA} ")
+            or is_alone
+            or after_basmala
+            or (is_verse and _VERSE_STARTS.search(before))
+        ):
+            found.append(Replacement(*match.span(), said))
+    return found
+
+
+def find_verse_signs(line: str) -> list[Replacement]:
+    """The end of a verse and its number become a comma, or nothing at an end of the line.
+
+    Inside ornate brackets, a number in round ones ends a verse too.
+    """
+    if not _MAY_HOLD_A_SIGN.search(line):
+        return []
+    signs = [*_VERSE_SIGN.finditer(line)]
+    for quotation in () if signs else _QUOTATION.finditer(line):
+        signs += _NUMBER_IN_BRACKETS.finditer(line, *quotation.span())
+    found = []
+    for sign in signs:
+        is_inner = sign.start() > 0 and line[sign.end() : sign.end() + 2].strip()[:1].isalpha()
+        found.append(Replacement(*sign.span(), "، " if is_inner else ""))
+    return found

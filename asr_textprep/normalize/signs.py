@@ -1,0 +1,194 @@
+"""Signs that are said as words: in sums and comparisons, "per", and some that stand alone."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
+
+from asr_textprep.normalize.english import is_english
+from asr_textprep.normalize.numbers.amounts import any_of
+from asr_textprep.normalize.numbers.context import (
+    is_counted,
+    is_in,
+    is_noun_in,
+    plain,
+    words_before,
+)
+from asr_textprep.normalize.numbers.declension import Case, State, with_article
+from asr_textprep.normalize.numbers.nouns import CURRENCY_SIGNS, SINGULARS, UNIT_SIGNS, UNITS
+from asr_textprep.normalize.numbers.words import MSA, noun_phrase
+from asr_textprep.normalize.replacements import Replacement
+from asr_textprep.script.clitics import CONJUNCTION, FUTURE, PREPOSITION, WITH_ARTICLE
+from asr_textprep.script.letters import ARTICLE, LETTERS, MARKS, TATWEEL, strip_marks
+from asr_textprep.script.tables import read_table
+
+SIGN_WORDS: defaultdict[str, dict[str, str]] = defaultdict(dict)
+for _place, _sign, _words in read_table(__file__, "signs"):
+    SIGN_WORDS[_place][_sign] = _words
+
+_IN, _FOR_EACH, _MORE_THAN, _OR_MORE = "فِي", "لِكُلِّ", "أَكْثَرُ مِنْ", "فَأَكْثَرَ"
+_ARABIC = f"{LETTERS}{MARKS}{TATWEEL}"
+_RAISED = "⁰¹²³⁴-⁹"
+_SYMBOLS = "".join(sign for sign in CURRENCY_SIGNS if len(sign) == 1)
+_MAY_HOLD_ONE = re.compile(f"[-–xX+−±×*÷/^=≠≈<>≤≥&√∛~#№§{_RAISED}]")
+_SIGN = re.compile(
+    f"(?={_MAY_HOLD_ONE.pattern}|[!⁻])(?:(?P<power>(?<=[0-9)])⁻?[{_RAISED}]+)|(?P<before>[√∛~#№§])"
+    f"|(?P<operator>{any_of(SIGN_WORDS['operator'])}))"
+)
+_NUMBER_BEFORE = re.compile(
+    f"(?:(?<![A-Za-z0-9#*])[0-9]+(?:[)%{_RAISED}]|[^\\W\\d]²?)?|(?<!\\w)\\w[²³]?|\\)) ?$"
+)
+_NUMBER_AFTER = re.compile(f" ?[(√{_SYMBOLS}%]? ?-?(?:[0-9]|\\w(?!\\w))")
+_DIGIT_BEFORE = re.compile(f"(?<![A-Za-z0-9])[0-9]+[)%{_RAISED}]? ?$")
+_DIGIT_AFTER = re.compile(f" ?[(√{_SYMBOLS}%]?-?[0-9]")
+_WORD_BEFORE = re.compile(f"[{_ARABIC}0-9%)»{_SYMBOLS}] $")
+_WORD_AFTER = re.compile(f" [(«]?[{LETTERS}0-9]")
+_LAST_WORD = re.compile(f"[{_ARABIC}]+$")
+_MARKED_CLITIC = re.compile(f"{WITH_ARTICLE}|{CONJUNCTION}?(?:{PREPOSITION}|{FUTURE})?")
+_OPEN_TAG = re.compile("<[^<> 0-9][^<>]*$|<[0-9]+$")
+_SERVICE_CODE = re.compile("[0-9*]*#")
+_LONG_DIGITS = re.compile("[0-9]{7}")
+_WHOLE_NUMBER = re.compile(r"(?<![^ (])[0-9][0-9,]{0,6}$")
+# A sum has a result or asks for one. Elsewhere a dash is a range, and a slash a date or a rating.
+_IS_SUM = re.compile(
+    r"[0-9)] ?(?:[=×÷^]|[يت]ساوي)|[0-9] [+*] [0-9]|(?:احسب|ناتج|حاصل|كم(?: يساوي)?) \(?[0-9]"
+)
+_DATE = re.compile("[0-9]+([-/])[0-9]+\\1[0-9]{4}|[0-9]{4}([-/])[0-9]+\\2[0-9]")
+_MEASURE_BEFORE = re.compile(
+    f"(?:[0-9][^0-9/.،:()]{{0,22}}[^\\W\\d]|[0-9] ?[%²³{_SYMBOLS}]|[{_SYMBOLS}] ?[0-9.,]+) ?$"
+)
+_PER_WHAT = re.compile(f" ?([{_ARABIC}]+[23²³]?|[A-Za-z]+[23²³]?)(?![\\w/])")
+_PER_ENGLISH = {"s": "ثانية", "day": "يوم", "month": "شهر", "mo": "شهر", "year": "سنة", "ل": "لتر"}
+_ALONE = re.compile(
+    f"[{_SYMBOLS}{''.join(SIGN_WORDS['alone'])}](?<![^ ({TATWEEL}].)(?![^ .،؛:؟!)])"
+)
+_COMPARISONS = ("≤", "≥", "<=", ">=", "≠", "!=")
+_SMALL_FRACTION = re.compile("(?<![0-9])(?:1/[2-9]|2/[3-9]|3/[4-9])(?![0-9])")
+# 5%-10% and $5-$10 are ranges, though a sign parts the digits from the dash.
+_RANGE = re.compile(
+    f"[0-9] ?[%{_SYMBOLS}] ?[-–] ?[0-9]|[0-9] ?[-–] ?[%{_SYMBOLS}][0-9]|[0-9](?:~| ~ )[0-9]"
+)
+_ITEM_NUMBER = re.compile(r"[1-9][0-9]*(?![\w*#])")
+_REACH = 40
+
+
+def _per(left: str, right: str) -> tuple[str, int] | None:
+    """The words for a slash that means "per" and the noun after it, and that noun's length."""
+    what = _PER_WHAT.match(right)
+    if not what or not _MEASURE_BEFORE.search(left):
+        return None
+    name = _PER_ENGLISH.get(what[1]) or plain(what[1]).removeprefix(ARTICLE)
+    noun = UNIT_SIGNS.get(what[1]) or SINGULARS.get(name)
+    if noun and is_in("period", plain(noun.singular)):
+        return (
+            f"{_IN} {with_article(noun_phrase(noun, Case.GENITIVE, State.DEFINITE, 1))}",
+            what.end(),
+        )
+    if noun and (noun in UNITS.values() or name not in plain(left)):
+        return f"{_FOR_EACH} {noun_phrase(noun, Case.GENITIVE, State.INDEFINITE, 1)}", what.end()
+    is_price = any(word in CURRENCY_SIGNS or word in SINGULARS for word in plain(left).split()[-2:])
+    is_single = is_in("single", name) or is_in("per", name)
+    return (f"{_FOR_EACH} {name}", what.end()) if is_price and is_single else None
+
+
+def _plus(start: int, left: str, right: str) -> Replacement | None:
+    """A plus that ends a name or a number: OPEC+, 18+. On a proclitic it marks a split word."""
+    if right[:1] not in ' .،؛:؟!)»"':
+        return None
+    if name := _LAST_WORD.search(left):
+        is_clitic = _MARKED_CLITIC.fullmatch(strip_marks(name[0])) or "+" in left.split()[-1]
+        return None if is_clitic else Replacement(start, start + 1, f" {SIGN_WORDS['name']['+']}")
+    if not (number := _WHOLE_NUMBER.search(left)) or _LONG_DIGITS.search(number[0]):
+        return None
+    if _WORD_AFTER.match(right) and is_counted(plain(right.split()[0])):
+        return Replacement(start - len(number[0]), start + 1, f"{_MORE_THAN} {number[0]}")
+    return Replacement(start, start + 1, f" {_OR_MORE}")
+
+
+def _is_operator(sign: str, left: str, right: str, is_sum: Callable[[], bool]) -> bool:
+    between_digits = bool(_DIGIT_BEFORE.search(left) and _DIGIT_AFTER.match(right))
+    between_terms = bool(_NUMBER_BEFORE.search(left) and _NUMBER_AFTER.match(right))
+    between_words = bool(_WORD_BEFORE.search(left) and _WORD_AFTER.match(right))
+    is_balanced = left.endswith(" ") == right.startswith(" ")
+    if sign in "-–/":
+        is_date = _DATE.search(left[-8:] + sign + right[:8])
+        is_fraction = sign == "/" and _SMALL_FRACTION.search(left[-2:] + sign + right[:2])
+        return between_terms and is_balanced and not is_date and not is_fraction and is_sum()
+    if sign in "xX*":
+        is_code = sign == "*" and (_SERVICE_CODE.match(right) or "#" in left.split(" ")[-1])
+        return between_digits and is_balanced and not is_code and not left.endswith(" 0")
+    if sign in ("<", ">"):
+        is_markup = _OPEN_TAG.search(left) if sign == ">" else re.match("[0-9]+>", right)
+        is_arrow = left.endswith(("<", ">", "-", "=")) or (sign == ">" and not left.strip())
+        has_number = _DIGIT_AFTER.match(right) or (
+            between_terms and is_balanced and right[0] == " "
+        )
+        return bool(has_number and not is_markup and not is_arrow)
+    if sign == "&":
+        return between_words
+    if sign in "+−±":  # straight before a number alone, it is that number's sign
+        is_own = left.endswith(" ") and not right.startswith(" ")
+        return between_words or (between_terms and not is_own and (between_digits or is_sum()))
+    asks = right.lstrip()[:1] in ("", "؟", "?") and _DIGIT_BEFORE.search(left)
+    compares = sign in _COMPARISONS or (sign == "=" and _LAST_WORD.search(left.rstrip()))
+    is_result = (sign == "=" and asks) or (compares and _DIGIT_AFTER.match(right))
+    return bool(between_terms or is_result or (between_words and sign not in "^≈"))
+
+
+def _replacement(line: str, sign: re.Match[str], is_sum: Callable[[], bool]) -> Replacement | None:
+    text, (start, end) = sign[0], sign.span()
+    left, right = line[max(0, start - _REACH) : start], line[end : end + _REACH]
+    if sign["power"]:
+        power = unicodedata.normalize("NFKC", text)
+        return Replacement(start, end, f" {SIGN_WORDS['operator']['^']} {power}")
+    if sign["operator"] and _is_operator(text, left, right, is_sum):
+        return Replacement(start, end, f" {SIGN_WORDS['operator'][text]} ")
+    if text == "/" and (per := _per(left, right)):
+        return Replacement(start, end + per[1], f" {per[0]} ")
+    if text == "+":
+        return _plus(start, left, right)
+    if text in "-–~" and _RANGE.search(left[-4:] + text + right[:3]):
+        is_between = "بين" in words_before(left)[:3]
+        return Replacement(start, end, f" {MSA.phrases['and' if is_between else 'to']} ")
+    if text in SIGN_WORDS["before"] and _DIGIT_AFTER.match(right):
+        # Kaldi's #0 and #1, a hashtag and a phone's *100# hold no "number".
+        if text == "#" and not (_WORD_BEFORE.search(left) and _ITEM_NUMBER.match(right)):
+            return None
+        is_said = text == "#" and any(is_noun_in("label", word) for word in words_before(left)[:1])
+        return Replacement(start, end, "" if is_said else f" {SIGN_WORDS['before'][text]} ")
+    return None
+
+
+def _with_single_spaces(line: str, new: Replacement) -> Replacement:
+    """Without a space of its own at an end where the line has one, or has punctuation."""
+    text = new.text.lstrip() if line[max(0, new.start - 1) : new.start] in " (" else new.text
+    return new._replace(text=text.rstrip() if line[new.end : new.end + 1] in " .،؛:؟?!)" else text)
+
+
+def find_signs(line: str) -> list[Replacement]:
+    """The signs that belong with numbers, as vowelized words. The numbers stay in digits."""
+    found: list[Replacement] = []
+    if (first := _MAY_HOLD_ONE.search(line)) and not is_english(line):
+        is_sum = cache(lambda: bool(_IS_SUM.search(line)))
+        for sign in _SIGN.finditer(line, max(0, first.start() - 1)):
+            new = _replacement(line, sign, is_sum)
+            if new and (not found or new.start >= found[-1].end):
+                found.append(_with_single_spaces(line, new))
+    return found
+
+
+def find_lone_signs(line: str) -> list[Replacement]:
+    """Currency and other signs that no number has taken, as vowelized words."""
+    found = []
+    for sign in _ALONE.finditer(line):
+        noun = CURRENCY_SIGNS.get(sign[0])
+        words = (
+            noun_phrase(noun, Case.NOMINATIVE, State.PAUSAL, 1)
+            if noun
+            else SIGN_WORDS["alone"][sign[0]]
+        )
+        found.append(
+            Replacement(*sign.span(), " " * line.endswith(TATWEEL, 0, sign.start()) + words)
+        )
+    return [] if found and is_english(line) else found
