@@ -17,11 +17,12 @@ _LABEL = "[a-z0-9][a-z0-9-]{0,62}"
 _HOST = f"(?:{_LABEL}\\.){{1,6}}"
 _ADDRESS = re.compile(
     r"(?<![a-z0-9@._+/-])(?:(?P<scheme>https?://|mailto:)|(?=[a-z0-9]))(?P<address>"
-    f"(?:(?:[a-z0-9._+-]{{1,64}}@|www\\.|(?<=//)){_HOST}[a-z]{{2,12}}|{_HOST}(?:{_ENDINGS}))"
+    f"(?:(?:[a-z0-9._+-]{{1,64}}@|www\\.|(?<=//)){_HOST}[a-z]{{2,12}}|{_HOST}(?:{_ENDINGS})"
+    r"|(?<=//)[0-9]{1,3}(?:\.[0-9]{1,3}){3})"
     r"(?![a-z0-9@])(?::[0-9]+)?(?:/[a-z0-9._~%+=&?#/-]*(?<![.?]))?)",
     re.IGNORECASE | re.ASCII,
 )
-_MAY_HOLD_ONE = re.compile(r"\.(?<=[A-Za-z0-9].)[A-Za-z]{2}")
+_MAY_HOLD_ONE = re.compile(r"[./](?:(?<=[A-Za-z0-9]\.)[A-Za-z]{2}|/[0-9])")
 _PART = re.compile("[A-Za-z]+|[0-9]+|.")
 _LONGEST_SPELLED = 2
 

@@ -23,6 +23,7 @@ _NUMBER = re.compile(
     r"(?P<digits>[0-9]+(?:[-–.,:/][0-9]+){0,40})(?P<suffix>st|nd|rd|th|%)?"
     r"(?![^\s.,;:!?)\]\"”»'’،؛؟])(?P<scale> (?:thousand|[mb]illion|trillion)\b)?"
 )
+_LATIN_NEXT = re.compile(f" [{LATIN}]")
 _NEIGHBOUR = re.compile(f"[{LETTERS}]+|{LATIN_WORD}")
 _ORDINARY_WORD = re.compile(r"(?<!\S)[A-Za-z][a-z']+(?=[.,;:!?]*(?!\S))")
 _AMOUNT = re.compile(r"([1-9][0-9]{0,2}(?:,[0-9]{3}){1,4}|[1-9][0-9]{0,14}|0)(?:\.([0-9]+))?")
@@ -105,9 +106,10 @@ def find_english_numbers(line: str) -> list[Replacement]:
         left, right = line[max(0, start - _REACH) : start], line[end : end + _REACH]
         before, arabic_before = _latin_run(_NEIGHBOUR.findall(left)[::-1])
         after, arabic_after = _latin_run(_NEIGHBOUR.findall(right))
-        is_between = before and after and _HAS_LATIN.search(left[-2:]) and right[0] == " "
+        goes_on = _LATIN_NEXT.match(right)
+        is_between = before and after and _HAS_LATIN.search(left[-2:]) and goes_on
         ends_run = len(before) > 1 and _HAS_LATIN.search(left[-2:])
-        starts_run = len(after) > 1 and right[0] == " " and not (arabic_before and left[-1] == " ")
+        starts_run = len(after) > 1 and goes_on and not (arabic_before and left[-1] == " ")
         is_alone = ends_run and (before[0].islower() or not (arabic_after and right[0] == " "))
         has_suffix = number["suffix"] not in (None, "%")
         if is_all_english or is_between or is_alone or starts_run or has_suffix:

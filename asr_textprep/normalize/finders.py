@@ -68,8 +68,8 @@ def _find_spaced_tags(line: str) -> list[Replacement]:
 
 FINDERS = (
     Finder(find_entities),
-    Finder(find_opening_letters, Event.ABBREVIATION, vowelizes=True),
     Finder(find_verse_signs, Event.SYMBOL),
+    Finder(find_opening_letters, Event.ABBREVIATION, vowelizes=True),
     Finder(_find_spaces),
     Finder(_find_loose_hamzas),
     Finder(_find_spaced_tags),

@@ -1,13 +1,15 @@
 """The Quran's opening letters, which are said by name, and its verse signs, which are not said."""
 
 import re
+from itertools import pairwise
 
 from asr_textprep.normalize.characters import END_OF_VERSE
 from asr_textprep.normalize.numbers.context import plain
 from asr_textprep.normalize.replacements import Replacement
-from asr_textprep.script.letters import LETTERS, MARKS
+from asr_textprep.script.letters import LETTERS, MARKS, is_vowelized
 from asr_textprep.script.tables import read_table
 
+_SHORTEST_VERSE = 8
 _MADDA = "\u0653"
 _OPENINGS = {
     letters: (said, frozenset(plain(following).split()))
@@ -23,16 +25,18 @@ _OPENING = re.compile(
 )
 _VERSE_STARTS = re.compile(f"(?:^|[^{LETTERS} ]|{_END_OF_BASMALA}|{_GOD_SAID}|حم) *$")
 _AT_START = re.compile(f" *(?:{'|'.join(_OPENINGS)})(?![{LETTERS}])")
+_OPENS_A_SURA = re.compile(f"(?:{_LETTERS}) ?[({{]1[)}}] .")
 _ANNOUNCING = (*_ANYWHERE, _SURA, _END_OF_BASMALA, _GOD_SAID)
 _ORNATE = "\ufd3e\ufd3f"
 _VERSE_SIGN = re.compile(
     f" ?(?:[{_ORNATE}] ?[0-9]{{1,3}} ?[{_ORNATE}]|{END_OF_VERSE} ?[0-9]{{0,3}}|[\u06de\u06e9])"
 )
-_QUOTES_A_VERSE = re.compile(f'[{_MADDA}{_ORNATE}{END_OF_VERSE}{{*«"](?:(?<![«"])|{_LETTERS})')
+_QUOTES_A_VERSE = re.compile(f'[{_MADDA}{_ORNATE}{{*«"](?:(?<![«"])|{_LETTERS})')
 _QUOTATION = re.compile(f"[{_ORNATE}][^{_ORNATE}]*[{_ORNATE}]")
-_NUMBER_IN_BRACKETS = re.compile(r" ?\([0-9]{1,3}\)")
+_NUMBER_IN_BRACKETS = re.compile(r" ?[({]([0-9]{1,3})[)}]")
+_ENDS_IN_A_NUMBER = re.compile(r"[({][0-9]{1,3}[)}][ .»\"}]*$")
 _MAY_HOLD_A_SIGN = re.compile(f"[{_ORNATE}{END_OF_VERSE}\u06de\u06e9]")
-_ENDS_VERSE = re.compile(f"[{_ORNATE}{END_OF_VERSE}*}}]|\\([0-9]")
+_ENDS_VERSE = re.compile(f"[{_ORNATE}*}}]|\\([0-9]")
 
 
 def may_hold_opening(line: str) -> bool:
@@ -63,16 +67,30 @@ def find_opening_letters(line: str) -> list[Replacement]:
     return found
 
 
-def find_verse_signs(line: str) -> list[Replacement]:
-    """The end of a verse and its number become a comma, or nothing at an end of the line.
+def _bracketed_verse_numbers(line: str) -> list[re.Match[str]]:
+    """Numbers in brackets end verses inside ornate brackets, or if they count up to the line's end.
 
-    Inside ornate brackets, a number in round ones ends a verse too.
+    A list has its numbers before its items, so it does not end in one.
     """
-    if not _MAY_HOLD_A_SIGN.search(line):
+    if _ORNATE[0] in line and (quotations := [*_QUOTATION.finditer(line)]):
+        return [n for q in quotations for n in _NUMBER_IN_BRACKETS.finditer(line, *q.span())]
+    if not _ENDS_IN_A_NUMBER.search(line, max(0, len(line) - 12)):
         return []
-    signs = [*_VERSE_SIGN.finditer(line)]
-    for quotation in () if signs else _QUOTATION.finditer(line):
-        signs += _NUMBER_IN_BRACKETS.finditer(line, *quotation.span())
+    signs = [*_NUMBER_IN_BRACKETS.finditer(line)]
+    counts_up = all(int(second[1]) == int(first[1]) + 1 for first, second in pairwise(signs))
+    has_verses = all(
+        len(line[first.end() : second.start()].strip()) > _SHORTEST_VERSE
+        for first, second in pairwise(signs)
+    )
+    is_quran = len(signs) > 1 and has_verses and is_vowelized(line)
+    return signs if counts_up and (is_quran or _OPENS_A_SURA.match(line)) else []
+
+
+def find_verse_signs(line: str) -> list[Replacement]:
+    """The end of a verse and its number become a comma, or nothing at an end of the line."""
+    signs = [*_VERSE_SIGN.finditer(line)] if _MAY_HOLD_A_SIGN.search(line) else []
+    if not any(char.isdigit() for sign in signs for char in sign[0]):
+        signs = sorted([*signs, *_bracketed_verse_numbers(line)], key=re.Match.start)
     found = []
     for sign in signs:
         is_inner = sign.start() > 0 and line[sign.end() : sign.end() + 2].strip()[:1].isalpha()

@@ -3,8 +3,6 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable
-from functools import cache
 
 from asr_textprep.normalize.english import is_english
 from asr_textprep.normalize.numbers.amounts import any_of
@@ -17,6 +15,8 @@ from asr_textprep.normalize.numbers.context import (
 )
 from asr_textprep.normalize.numbers.declension import Case, State, with_article
 from asr_textprep.normalize.numbers.nouns import CURRENCY_SIGNS, SINGULARS, UNIT_SIGNS, UNITS
+from asr_textprep.normalize.numbers.quantities import Code
+from asr_textprep.normalize.numbers.verbalizer import verbalize
 from asr_textprep.normalize.numbers.words import MSA, noun_phrase
 from asr_textprep.normalize.replacements import Replacement
 from asr_textprep.script.clitics import CONJUNCTION, FUTURE, PREPOSITION, WITH_ARTICLE
@@ -52,7 +52,8 @@ _LONG_DIGITS = re.compile("[0-9]{7}")
 _WHOLE_NUMBER = re.compile(r"(?<![^ (])[0-9][0-9,]{0,6}$")
 # A sum has a result or asks for one. Elsewhere a dash is a range, and a slash a date or a rating.
 _IS_SUM = re.compile(
-    r"[0-9)] ?(?:[=×÷^]|[يت]ساوي)|[0-9] [+*] [0-9]|(?:احسب|ناتج|حاصل|كم(?: يساوي)?) \(?[0-9]"
+    r"(?:[0-9)%]|\b\w) ?(?:[=×÷^]|[يت]ساوي)"
+    r"|[0-9] [+*] [0-9]|(?:احسب|ناتج|حاصل|كم(?: يساوي)?) \(?[0-9]"
 )
 _DATE = re.compile("[0-9]+([-/])[0-9]+\\1[0-9]{4}|[0-9]{4}([-/])[0-9]+\\2[0-9]")
 _MEASURE_BEFORE = re.compile(
@@ -70,6 +71,7 @@ _RANGE = re.compile(
     f"[0-9] ?[%{_SYMBOLS}] ?[-–] ?[0-9]|[0-9] ?[-–] ?[%{_SYMBOLS}][0-9]|[0-9](?:~| ~ )[0-9]"
 )
 _ITEM_NUMBER = re.compile(r"[1-9][0-9]*(?![\w*#])")
+_KEY = re.compile("[*#](?<= .)(?![^ .،؛:؟!])")
 _REACH = 40
 
 
@@ -106,15 +108,16 @@ def _plus(start: int, left: str, right: str) -> Replacement | None:
     return Replacement(start, start + 1, f" {_OR_MORE}")
 
 
-def _is_operator(sign: str, left: str, right: str, is_sum: Callable[[], bool]) -> bool:
+def _is_operator(sign: str, left: str, right: str) -> bool:
     between_digits = bool(_DIGIT_BEFORE.search(left) and _DIGIT_AFTER.match(right))
     between_terms = bool(_NUMBER_BEFORE.search(left) and _NUMBER_AFTER.match(right))
     between_words = bool(_WORD_BEFORE.search(left) and _WORD_AFTER.match(right))
+    is_sum = bool(_IS_SUM.search(left + sign + right))
     is_balanced = left.endswith(" ") == right.startswith(" ")
     if sign in "-–/":
         is_date = _DATE.search(left[-8:] + sign + right[:8])
         is_fraction = sign == "/" and _SMALL_FRACTION.search(left[-2:] + sign + right[:2])
-        return between_terms and is_balanced and not is_date and not is_fraction and is_sum()
+        return between_terms and is_balanced and not is_date and not is_fraction and is_sum
     if sign in "xX*":
         is_code = sign == "*" and (_SERVICE_CODE.match(right) or "#" in left.split(" ")[-1])
         return between_digits and is_balanced and not is_code and not left.endswith(" 0")
@@ -129,20 +132,20 @@ def _is_operator(sign: str, left: str, right: str, is_sum: Callable[[], bool]) -
         return between_words
     if sign in "+−±":  # straight before a number alone, it is that number's sign
         is_own = left.endswith(" ") and not right.startswith(" ")
-        return between_words or (between_terms and not is_own and (between_digits or is_sum()))
+        return between_words or (between_terms and not is_own and (between_digits or is_sum))
     asks = right.lstrip()[:1] in ("", "؟", "?") and _DIGIT_BEFORE.search(left)
     compares = sign in _COMPARISONS or (sign == "=" and _LAST_WORD.search(left.rstrip()))
     is_result = (sign == "=" and asks) or (compares and _DIGIT_AFTER.match(right))
     return bool(between_terms or is_result or (between_words and sign not in "^≈"))
 
 
-def _replacement(line: str, sign: re.Match[str], is_sum: Callable[[], bool]) -> Replacement | None:
+def _replacement(line: str, sign: re.Match[str]) -> Replacement | None:
     text, (start, end) = sign[0], sign.span()
     left, right = line[max(0, start - _REACH) : start], line[end : end + _REACH]
     if sign["power"]:
         power = unicodedata.normalize("NFKC", text)
         return Replacement(start, end, f" {SIGN_WORDS['operator']['^']} {power}")
-    if sign["operator"] and _is_operator(text, left, right, is_sum):
+    if sign["operator"] and _is_operator(text, left, right):
         return Replacement(start, end, f" {SIGN_WORDS['operator'][text]} ")
     if text == "/" and (per := _per(left, right)):
         return Replacement(start, end + per[1], f" {per[0]} ")
@@ -170,9 +173,8 @@ def find_signs(line: str) -> list[Replacement]:
     """The signs that belong with numbers, as vowelized words. The numbers stay in digits."""
     found: list[Replacement] = []
     if (first := _MAY_HOLD_ONE.search(line)) and not is_english(line):
-        is_sum = cache(lambda: bool(_IS_SUM.search(line)))
         for sign in _SIGN.finditer(line, max(0, first.start() - 1)):
-            new = _replacement(line, sign, is_sum)
+            new = _replacement(line, sign)
             if new and (not found or new.start >= found[-1].end):
                 found.append(_with_single_spaces(line, new))
     return found
@@ -191,4 +193,9 @@ def find_lone_signs(line: str) -> list[Replacement]:
         found.append(
             Replacement(*sign.span(), " " * line.endswith(TATWEEL, 0, sign.start()) + words)
         )
+    for key in _KEY.finditer(line):
+        before = words_before(line[max(0, key.start() - _REACH) : key.start()])
+        if any(is_noun_in("press", word) for word in before):
+            found.append(Replacement(*key.span(), verbalize(Code((key[0],)))))
+    found.sort()
     return [] if found and is_english(line) else found

@@ -106,7 +106,10 @@ def parse_date(number: Written) -> Parsed | None:
 
 def parse_day(number: Written) -> Parsed | None:
     """A day of the month, or two, before the month's name."""
-    if number.separators not in ("", "-") or not all(map(_is_day, number.parts)) or number.symbol:
+    if number.separators not in ("", "-") or number.symbol or not _is_day(number.parts[-1]):
+        return None
+    start = number.parts[0]
+    if not start.isdigit() or len(start) > 4:
         return None
     other = OTHER_END.match(number.after)
     first, second = next_words(number.after[other.end() :]) if other else number.following
@@ -114,8 +117,9 @@ def parse_day(number: Written) -> Parsed | None:
     if not (is_named or (first == _OF and (second in MONTH_NAMES or is_in("month", second)))):
         return None
     day = Date(int(number.parts[-1]), before_month_name=is_named and not other)
-    if number.separators:
-        return Parsed(Pair(Date(int(number.parts[0])), number.range_link, day))
+    if number.separators:  # a year is the end of another date: "(May 1892 - 29 May 1979)"
+        first_end = Date(int(start)) if _is_day(start) else Year(int(start))
+        return Parsed(Pair(first_end, number.range_link, day))
     return Parsed(day)
 
 

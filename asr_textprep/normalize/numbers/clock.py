@@ -9,7 +9,7 @@ from asr_textprep.normalize.numbers.quantities import Duration, Pair, Period, Ti
 from asr_textprep.normalize.numbers.written import OTHER_END, Parsed, Written, next_words
 from asr_textprep.script.letters import LETTERS, MARKS
 
-_HOUR, _OF, _AFTER = "ساعة", "من", "بعد"
+_HOUR, _MINUTE, _OF, _AFTER = "ساعة", "الدقيقة", "من", "بعد"
 _ENDS = f"(?![{LETTERS}{MARKS}A-Za-z0-9²³])"
 _PERIOD = re.compile(f" ?(?:(ص|[aA][mM]|a\\.m\\.)|(م|[pP][mM]|p\\.m\\.)){_ENDS}")
 _METRE = "م"
@@ -59,6 +59,7 @@ def _is_hour(number: Written, after: str) -> bool:
     # "The evening of Friday" can date any event, but "in the evening" mostly follows an hour.
     names_day = context.is_time_adverb(first, f" {second}", needs_day=True)
     is_timed = number.is_near("at") or number.is_near("when") or number.previous == _OF
+    is_timed = is_timed or any(is_noun_in("appointment", word) for word in clause)
     return is_timed or follows_time or number.definite or not names_day
 
 
@@ -85,6 +86,7 @@ def parse_time(number: Written) -> Parsed | None:
     )
     if not after_hour and ":" in number.digits:
         is_other = number.is_near("match", 2) or number.is_near("ratio")
+        is_other = is_other or number.previous.endswith(_MINUTE)  # of a game
         if not (is_period_written or period) and (is_other or is_verse(number)):
             return None
     elif not after_hour:
@@ -101,9 +103,11 @@ def parse_time(number: Written) -> Parsed | None:
 
 
 def is_verse(number: Written) -> bool:
-    """Whether a book of scripture is named before the number. Many are also people's names."""
+    """Whether a book of scripture is named beside the number. Many are also people's names."""
     is_cited = "(" in number.text_before[-20:] and number.after[:1] in ("", ")")
     is_named = number.is_near("scripture", 3) and not number.is_near("preposition")
+    first, second = number.following
+    is_named = is_named or (first == _OF and is_noun_in("scripture", second))
     return is_named or number.is_near("book") or (is_cited and number.is_near("namesake"))
 
 
@@ -118,7 +122,7 @@ def parse_duration(number: Written) -> Parsed | None:
     if len(parts) > 3 or not all(p.isdigit() and len(p) <= 2 for p in parts):
         return None
     unit, word = known_noun(number.following[0]), _WORD.match(number.after)
-    has_unit = unit in (HOUR, MINUTE) and word and len(parts[-1]) == 2
+    has_unit = unit in (HOUR, MINUTE) and word and len(parts[-1]) == 2 and any(map(int, parts))
     if not (has_unit or number.is_near("duration", 2)) or number.previous.endswith(_HOUR):
         return None
     values = [*map(int, parts)]

@@ -6,10 +6,11 @@ from asr_textprep.normalize.numbers import amounts
 from asr_textprep.normalize.numbers.calendar import MONTH_NAMES, is_recent_year
 from asr_textprep.normalize.numbers.clock import is_clock_digits
 from asr_textprep.normalize.numbers.context import is_in, is_plural, is_stem_in, plain
+from asr_textprep.normalize.numbers.nouns import known_noun
 from asr_textprep.normalize.numbers.quantities import Code
 from asr_textprep.normalize.numbers.words import LONGEST
 from asr_textprep.normalize.numbers.written import Parsed, Written
-from asr_textprep.script.letters import BEH, LETTERS
+from asr_textprep.script.letters import ALEF, BEH, KAF, LETTERS
 
 # Codes that their shape gives away: a phone's service code, an IBAN, and a masked card number.
 SHAPED = (
@@ -17,24 +18,28 @@ SHAPED = (
     r"|\b[A-Z]{2}[0-9]{2}(?:[A-Z0-9]{11,30}|(?: [A-Z0-9]{4}){3,7}(?: [0-9]{1,3})?)\b"
     r"|(?:[*xX•]{3,12}[ -]?){1,4}[0-9]{2,6}\b"
 )
-# Capitals and at least two digits, as in a booking reference.
-MIXED = re.compile("(?=(?:[A-Z-]*[0-9]){2})[A-Z0-9-]{4,34}")
+# Capitals and at least two digits, as in a booking reference. SAVE20 is a word.
+MIXED = re.compile("(?![A-Z]{4})(?=(?:[A-Z-]*[0-9]){2})[A-Z0-9-]{4,34}")
 _MASK = re.compile("^(?:[*xX•]{3,}[ -]?)+")
-_GROUP = re.compile("[*#]?[0-9A-Za-z]+[*#]?|[*#]")
+_GROUP = re.compile("[0-9A-Za-z]+")
 _MORE_GROUPS = re.compile("(?:[ -][0-9]{2,10}(?![0-9]|[.,:/][0-9])){1,8}")
 _CARD = re.compile("[0-9]{4}(?:[ -][0-9]{4}){2,4}")
 _WORDS = re.compile(f"[{LETTERS}]+|[A-Za-z]+|[0-9]+|[.!?؟؛،:]")
 _IS_YOUR = re.compile(f" (?:هو (\\S+)|ك([{LETTERS}]+))")
+_TRANSFER, _LAST = ("من", "الى"), "اخر"
 _IS = (":", "هو", "هي")
 _PHONE_DIGITS, _LONGEST_GROUP, _REACH = 7, 5, 7
 
 
 def code_of(written: str) -> Code:
     """The groups as they are written. A long one is cut into threes and fours."""
+    written = _MASK.sub("", written)
+    if "#" in written:  # its keys part a service code
+        return Code((written,))
     groups: list[str] = []
-    for group in _GROUP.findall(_MASK.sub("", written)):
+    for group in _GROUP.findall(written):
         size = len(group)
-        if len(group.strip("*#")) > _LONGEST_GROUP:
+        if size > _LONGEST_GROUP:
             size = 4 if len(group) % 4 == 0 or len(group) > 12 else 3
         cuts = [*range(0, len(group) - 1, size)] or [0]  # no digit is left alone at the end
         groups += [group[start:end] for start, end in zip(cuts, [*cuts[1:], None], strict=True)]
@@ -46,6 +51,7 @@ def is_announced(text_before: str, code: str) -> bool:
     words = _WORDS.findall(plain(text_before).lower())[: -_REACH - 1 : -1]
     # "A symbol of the revolution of 2011" names no code.
     may_be_year = code.isdigit() and is_recent_year(code) and not set(words[:1]) & set(_IS)
+    may_be_year = may_be_year and not any(word.isascii() or word.endswith(KAF) for word in words)
     numbered_at = named_at = None
     for distance, word in enumerate(words):
         is_between = is_in("when", word) and distance == 0
@@ -60,6 +66,8 @@ def is_announced(text_before: str, code: str) -> bool:
             return True
         if is_named and distance < 4 and len(code) >= _PHONE_DIGITS and not code.endswith("00"):
             return True
+        if named_at == 0 and distance == 1 and word in _TRANSFER and not code.endswith("00"):
+            return len(code) > 3  # "from your account 4455"
         if named_at is not None and numbered_at is not None and abs(named_at - numbered_at) < 3:
             return len(code) > 3
     return False
@@ -81,9 +89,12 @@ def _is_code(number: Written, written: str) -> bool:
     if written[0] == "0" and (number.digits.isdigit() or len(digits) >= _PHONE_DIGITS):
         return True
     of = amounts.measure_of(number.after[len(written) - len(number.digits) :])
-    if of.is_certain or is_plural(of.noun):
+    if of.length or known_noun(of.noun) or is_in("single", of.noun.removesuffix(ALEF)):
         return False
-    if len(runs) > 1 and all(map(is_recent_year, runs)):
+    if of.is_certain or is_plural(of.noun):  # by its shape, which "thanks" and "now" share
+        return is_announced(number.text_before, digits) and not digits.endswith("00")
+    is_dated = len(runs) > 1 or number.is_near("year") or number.is_near("when")
+    if is_dated and all(map(is_recent_year, runs)):
         return False
     is_cited = any(is_stem_in("cited", word) for word in number.before[:4])
     is_numbered = is_stem_in("number", number.previous)
@@ -93,6 +104,7 @@ def _is_code(number: Written, written: str) -> bool:
     return bool(
         is_labelled
         or is_long
+        or (is_numbered and _LAST in number.before[:3])
         or (number.previous == BEH and number.is_near("ending", 2))
         or _CARD.fullmatch(written)
         or (number.is_near("phone", 3) and not (of.noun and len(digits) < _PHONE_DIGITS))

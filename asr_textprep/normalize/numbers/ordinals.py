@@ -9,12 +9,14 @@ from asr_textprep.normalize.numbers.declension import State
 from asr_textprep.normalize.numbers.quantities import Cardinal, Decade, Ordinal
 from asr_textprep.normalize.numbers.written import Parsed, Written
 
-ROMAN = r"\b(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})\b(?![-.'’&@_/:][A-Za-z0-9])"
+ROMAN = r"(?<![A-Za-z0-9])(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})\b(?![-.'’&@_/:][A-Za-z0-9])"
 _ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50}
 _LATIN_BESIDE = re.compile("[A-Za-z]")
 _AGE = re.compile("(?:ال)?عمر")
 _DECADE = re.compile("(?:ي?ن)?ي?ات")
 _OF, _YEAR, _HOUR = "من", "سنة", "ساعة"
+_FEMININE = "ملكة"  # "queen", which gives a name its gender
+_QUEENS = ("الملكة", "الامبراطورة")
 _LONGEST_ORDINAL, _MOST_KINGS = 3, 23
 
 
@@ -28,7 +30,7 @@ def _nouns_before(number: Written) -> tuple[list[str], int]:
 
 def _regnal(number: Written, value: int) -> Parsed | None:
     if number.is_near("regnal") or number.is_near("queen"):
-        noun = _YEAR if number.is_near("queen") else ""  # any feminine noun gives the gender
+        noun = _FEMININE * number.is_near("queen")
         return Parsed(Ordinal(value), noun=noun) if value <= _MOST_KINGS else None
     return None
 
@@ -76,6 +78,9 @@ def parse_roman(number: Written) -> Parsed | None:
     nouns, head = _nouns_before(number)
     is_ordered = any(is_in("ordered", noun) for noun in nouns) and numeral not in ("L", "XL")
     is_numeral = len(numeral) > 1 and bool(set(numeral) - {"X", "L"})
+    if is_numeral and number.is_near("monarch", 4):
+        is_queen = any(word in _QUEENS for word in number.before[:4])
+        return Parsed(Ordinal(value), noun=_FEMININE * is_queen)
     if nouns and (is_ordered or is_numeral) and not context.is_plural(nouns[0]):
         return Parsed(Ordinal(value), noun=nouns[0], head=head)
     return Parsed(Cardinal(value)) if is_numeral and number.previous.isalpha() else None

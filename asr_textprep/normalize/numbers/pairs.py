@@ -7,7 +7,7 @@ from dataclasses import replace
 from asr_textprep.normalize.numbers import amounts, clock
 from asr_textprep.normalize.numbers.amounts import Measure, parse_digits
 from asr_textprep.normalize.numbers.codes import code_of
-from asr_textprep.normalize.numbers.context import is_in
+from asr_textprep.normalize.numbers.context import is_in, is_stem_in
 from asr_textprep.normalize.numbers.declension import State
 from asr_textprep.normalize.numbers.quantities import (
     Cardinal,
@@ -63,7 +63,8 @@ def _linked(first: Quantity, link: Link, second: Cardinal, of: Measure) -> Parse
 def _slashed(number: Written, first: Cardinal, second: Cardinal, of: Measure) -> Parsed | None:
     """A rating is "out of", halves to ninths are fractions, and the rest is "over"."""
     is_part = _size(first) <= _size(second) and not second.decimals
-    is_rated = number.is_near("rated", 4) or is_in("rated", number.following[0])
+    is_rated = any(is_stem_in("rated", word) for word in (*number.before[:4], number.following[0]))
+    is_rated = is_rated or (second.value == 5 and not number.following[0])
     is_fraction = is_part and not first.decimals and 0 < first.value < second.value < 10
     if number.is_near("label", 2):
         return _linked(first, "over", second, Measure())
@@ -93,7 +94,7 @@ def parse_pair(number: Written) -> Parsed | None:
         if not (is_full_marks or amounts.is_surely_counted(of.noun)):
             return None
     if number.separators == "/":
-        return _slashed(number, first, second, of)
+        return None if is_whole and number.is_near("book") else _slashed(number, first, second, of)
     if _size(first) >= _size(second):
         return None
     if second.value == 2 and of.unit:  # "1-2 days" is "a day to two days"

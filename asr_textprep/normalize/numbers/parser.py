@@ -1,7 +1,7 @@
 """Finds the numbers of a line, and what kind of quantity each is."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from asr_textprep.corpus.tags import RESERVED
@@ -147,24 +147,21 @@ def _mention(line: str, match: re.Match[str], earliest: int) -> Mention | None:
     return parsed and Mention(lead.start, end + parsed.length, parsed, lead, before, is_aside)
 
 
-def _matches(line: str) -> Iterator[re.Match[str]]:
-    """As ``_NUMBER.finditer``, but it skips Arabic words several times as fast."""
-    position = 0 if _HAS_NUMBER.search(line) else len(line)
-    while start := _MAY_START.search(line, position):
-        match = _NUMBER.match(line, start.start())
-        position = max(match.end() if match else 0, start.end())
-        if match:
-            yield match
-
-
 def parse_numbers(line: str) -> list[Mention]:
     """The quantities of a line of `plain_characters`, from left to right."""
     mentions: list[Mention] = []
-    done = 0
-    for match in _matches(line):
-        is_plain_word = match["word"] and not codes.MIXED.fullmatch(match[0])
-        # A match can be part of the last quantity, as the 2 of km2 is.
-        if match.lastgroup and match.start() >= done and not is_plain_word:
-            mentions += filter(None, [_mention(line, match, done)])
-            done = mentions[-1].end if mentions else 0
+    position = 0 if _HAS_NUMBER.search(line) else len(line)
+    # Two patterns skip Arabic words several times as fast as `_NUMBER.search` does.
+    while start := _MAY_START.search(line, position):
+        match = _NUMBER.match(line, start.start())
+        position = max(match.end() if match else 0, start.end())
+        if (
+            not match
+            or not match.lastgroup
+            or (match["word"] and not codes.MIXED.fullmatch(match[0]))
+        ):
+            continue
+        if mention := _mention(line, match, mentions[-1].end if mentions else 0):
+            mentions.append(mention)
+            position = mention.end
     return mentions

@@ -166,6 +166,9 @@ def noun_phrase(noun: Noun, case: Case, state: State, count: int, words: NumberW
     ending = words.ending(case, State.CONSTRUCT if noun.complement else state)
     phrase = [inflect(noun.plural if count > 2 else noun.singular, *ending), noun.complement]
     for adjective in noun.adjectives:
+        if adjective.endswith(SUKUN):  # a foreign word, such as Fahrenheit
+            phrase.append(adjective)
+            continue
         stem = feminine(adjective) if noun.is_feminine or count > 2 else adjective
         # After ghayr, "not", an adjective is in the genitive.
         own_case = Case.GENITIVE if stem.startswith(_NOT) else case
