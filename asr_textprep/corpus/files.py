@@ -117,7 +117,7 @@ def output_file(output: PathLike) -> Iterator[IO[bytes]]:
 
 def encode_lines(lines: Iterable[str]) -> bytes:
     """UTF-8, with LF after every line: the form that all speech toolkits accept."""
-    return "".join([f"{line}\n" for line in lines]).encode()
+    return "\n".join([*lines, ""]).encode()
 
 
 def sha256(path: Path) -> str:

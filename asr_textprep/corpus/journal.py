@@ -33,7 +33,12 @@ def _encoded(value: object) -> bytes:
 
 
 def _pickled(function: Callable[[Argument], Any], argument: Argument | None) -> bytes | None:
-    return None if argument is None else pickle.dumps(function(argument), 5)
+    if argument is None:
+        return None
+    pickler = pickle.Pickler(stream := BytesIO(), 5)
+    pickler.fast = True  # results have no cycles, and noting each object takes most of the time
+    pickler.dump(function(argument))
+    return stream.getvalue()
 
 
 class _DataUnpickler(pickle.Unpickler):

@@ -13,7 +13,8 @@ from asr_textprep.utterance import NBest, Reading
 Key = TypeVar("Key")
 
 _WITHOUT_TANWEEN = str.maketrans(TANWEEN, SHORT_VOWELS)
-_SURELY_INCOMPLETE = re.compile(f"[{VOWEL_LETTERS}]*+[{LETTERS}]+")
+# A word with no marks that needs some: one of its letters is no alef.
+BARE_WORD = re.compile(f"[{VOWEL_LETTERS}]*+[{LETTERS}]+")
 _TIDY_AND_COMPLETE = re.compile(f"(?={TIDY_WORD}$){COMPLETE.pattern}")
 
 
@@ -30,7 +31,7 @@ class Engine(Protocol):
 def make_reading(token: str, text: str, split: Split = WHOLE) -> Reading:
     """The reading of `token` as the fully marked `text`."""
     letters, spoken = strip_marks(text), text
-    if not _SURELY_INCOMPLETE.fullmatch(token):
+    if not BARE_WORD.fullmatch(token):
         typed = parse_word(token)
         if (typed.marks[0] or typed.letters[0] in VOWEL_LETTERS) and is_complete(typed):
             spoken = str(typed)
@@ -49,6 +50,8 @@ def joined(first: Reading, second: Reading) -> Reading:
 
 def own_reading(token: str) -> Reading | None:
     """The writer's reading, if `token` is a word whose marks leave no doubt."""
+    if len(token) > 2 and BARE_WORD.fullmatch(token):
+        return None
     if _TIDY_AND_COMPLETE.fullmatch(token):
         return Reading(token, token, strip_marks(token), WHOLE, token)
     meant = completed(parse_word(token)) if WORD.match(token) else None

@@ -103,7 +103,7 @@ def build_lexicon(
         for _, sample in map_chunks(stage, corpus, chunks, notes, workers, progress):
             evidence.add(sample)
         listed = {entry.word for entry in existing.entries}
-        new = evidence.lexicon(units, scheme, corpus.spell, workers, progress)
+        (new,) = evidence.lexicons(units, [scheme], corpus.spell, workers, progress)
         lexicon = existing.entries + [entry for entry in new if entry.word not in listed]
         counts = {corpus.spell(w): n for w, n in evidence.forms.token_counts(scheme).items()}
         inventory = inventory_for(units, existing, dialect)

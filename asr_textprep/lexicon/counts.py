@@ -1,6 +1,6 @@
 """How often each word or morpheme was read in each way, and between which neighbours."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from itertools import chain, compress
 from typing import NamedTuple, Self
@@ -56,6 +56,12 @@ class Counts(NamedTuple):
         weights = np.fromiter(chain.from_iterable(map(dict.values, words)), np.float64)
         return cls(list(spoken), owners.repeat(sizes), readings, contexts.repeat(sizes), weights)
 
+    @classmethod
+    def joined(cls, spoken: list[str], parts: Iterable[Self]) -> Self:
+        """The `summed` rows of `parts`, whose readings are all places in `spoken`."""
+        _, *columns = zip(*parts, strict=True)
+        return cls(spoken, *map(np.concatenate, columns)).summed()
+
     def summed(self) -> Self:
         """One row for each owner, reading and context, in that order."""
         size = max(1, len(self.spoken))
@@ -96,8 +102,7 @@ class CountTable:
 
     def total(self) -> Counts:
         """The `summed` rows so far."""
-        _, *columns = zip(*self._parts, strict=True)
-        total = Counts(list(self._spoken), *map(np.concatenate, columns)).summed()
+        total = Counts.joined(list(self._spoken), self._parts)
         self._parts, self._waiting = [total], 0
         return total
 
@@ -145,11 +150,12 @@ def by_headword(
 ) -> Counts:
     """The `summed` counts of forms as those of `headwords`: their words, or a scheme's morphemes.
 
-    A reading that goes against its word's split or spelling counts for no morpheme.
+    A reading that goes against its word's split or spelling counts for no morpheme. The readings of
+    morphemes are added at the end of `spoken`.
     """
     if scheme is None:
         ids = np.array([headwords.get(word, -1) for word in forms.words])
-        return counts._replace(owners=ids[counts.owners]).summed()
+        return counts._replace(owners=ids[counts.owners])
     firsts, pairs = counts.pairs()
     letters, marks = strip_marks("\n".join(counts.spoken)).split("\n"), dialect.proclitic_marks
     spoken = Numbering(counts.spoken)
@@ -182,4 +188,4 @@ def by_headword(
     contexts = np.where(starts < 0, word_starts, starts) * ENDS + np.where(
         ends < 0, word_ends, ends
     )
-    return Counts(list(spoken), owners, readings, contexts, counts.weights[rows]).summed()
+    return Counts(list(spoken), owners, readings, contexts, counts.weights[rows])

@@ -1,6 +1,6 @@
 """What a text says about its words: their forms and readings, gathered for lexicons."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, compress
@@ -51,7 +51,7 @@ class Sample(NamedTuple):
 
 
 class _Batch(NamedTuple):
-    """Some Arabic headwords, and the `summed` counts that they own."""
+    """Some Arabic headwords, once for each lexicon that has them, and their `summed` counts."""
 
     headwords: list[str]
     counts: Counts
@@ -104,7 +104,9 @@ class Lexicographer:
 
     def entries(self, units: Units, batch: _Batch) -> tuple[Ids, list[float], list[str]]:
         """The columns of a batch's entries: headword id, probability and pronunciation."""
-        variants = weigh_variants(batch.headwords, self._completed(batch), units, self.pronouncer)
+        variants = weigh_variants(
+            batch.headwords, self._completed(batch), units, self.pronouncer.dialect
+        )
         kept, probabilities = likeliest(
             variants.owners, variants.weights, self.limits, variants.in_isolation
         )
@@ -137,26 +139,30 @@ class Evidence:
         self.counts.add(sample.counts._replace(owners=ids[sample.counts.owners]))
         return ids[sample.lines.ids]
 
-    def _batches(self, headwords: list[str], scheme: Scheme | None) -> Iterator[_Batch]:
-        ids, dialect = (
-            {w: i for i, w in enumerate(headwords)},
-            self._lexicographer.pronouncer.dialect,
-        )
-        counts = by_headword(self.counts.total(), self.forms, scheme, ids, dialect)
-        for first in range(0, len(headwords), _WORDS_AT_ONCE):
-            own = counts.part(slice(*counts.owners.searchsorted([first, first + _WORDS_AT_ONCE])))
-            words = headwords[first : first + _WORDS_AT_ONCE]
-            yield _Batch(words, own._replace(owners=own.owners - first))
+    def _counts(self, headwords: list[tuple[str, int]], schemes: Sequence[Scheme | None]) -> Counts:
+        """The counts of `headwords`, each of which is paired with its place in `schemes`."""
+        total, dialect = self.counts.total(), self._lexicographer.pronouncer.dialect
+        parts, spoken = [], total.spoken
+        for place, scheme in enumerate(schemes):
+            ids = {word: i for i, (word, own) in enumerate(headwords) if own == place}
+            parts.append(
+                by_headword(total._replace(spoken=spoken), self.forms, scheme, ids, dialect)
+            )
+            spoken = parts[-1].spoken
+        return Counts.joined(spoken, parts)
 
-    def lexicon(
+    def lexicons(
         self,
         units: Units,
-        scheme: Scheme | None,
+        schemes: Sequence[Scheme | None],
         spell: Callable[[str], str],
         workers: Mapper,
         progress: Progress,
-    ) -> list[Entry]:
-        """The entries of every word, or of a scheme's morphemes, the unknown word and silence."""
+    ) -> list[list[Entry]]:
+        """For each scheme, the entries of its morphemes or words, the unknown word and silence.
+
+        They are made together, since most stems are words too.
+        """
         forms, special = self.forms, len(SPECIAL_WORDS)
         pairs = zip(forms.words[special:], forms.parses[special:], strict=True)
         foreign = {UNKNOWN, SILENT_WORD, *(word for word, parse in pairs if not parse)}
@@ -164,16 +170,32 @@ class Evidence:
             Entry(spell(word), 1.0, self._lexicographer.foreign_entry(word, units))
             for word in sorted(foreign)
         ]
-        headwords = sorted(forms.arabic_tokens(scheme) - foreign)
+        lexicons = [entries.copy() for _ in schemes]
+        headwords = [
+            (word, place)
+            for place, scheme in enumerate(schemes)
+            for word in sorted(forms.arabic_tokens(scheme) - foreign)
+        ]
         if units == "grapheme":
-            return entries + [
-                Entry(spell(word), 1.0, letter_units(word.removesuffix(MARKER)))
-                for word in headwords
-            ]
-        stage, done = partial(self._lexicographer.entries, units), 0
-        results = workers.map(stage, self._batches(headwords, scheme), lambda batch: batch)
-        for (words, _), (owners, *columns) in results:
-            spelled = map([*map(spell, words)].__getitem__, owners.tolist())
-            entries += map(Entry._make, zip(spelled, *columns, strict=True))
-            progress("pronunciations", (done := done + len(words)) / len(headwords))
-        return entries
+            for word, place in headwords:
+                lexicons[place].append(Entry(spell(word), 1.0, letter_units(word.rstrip(MARKER))))
+            return lexicons
+        headwords.sort()
+        counts, stage = (
+            self._counts(headwords, schemes),
+            partial(self._lexicographer.entries, units),
+        )
+
+        def batch(span: range) -> _Batch:
+            own = counts.part(slice(*counts.owners.searchsorted([span.start, span.stop])))
+            words = [word for word, _ in headwords[span.start : span.stop]]
+            return _Batch(words, own._replace(owners=own.owners - span.start))
+
+        spans = (range(i, i + _WORDS_AT_ONCE) for i in range(0, len(headwords), _WORDS_AT_ONCE))
+        for span, (owners, probabilities, texts) in workers.map(stage, spans, batch):
+            own = [(spell(word), lexicons[i]) for word, i in headwords[span.start : span.stop]]
+            for owner, probability, text in zip(owners.tolist(), probabilities, texts, strict=True):
+                word, lexicon = own[owner]
+                lexicon.append(Entry(word, probability, text))
+            progress("pronunciations", min(1, span.stop / len(headwords)))
+        return lexicons

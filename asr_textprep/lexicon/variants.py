@@ -12,9 +12,8 @@ from asr_textprep.diacritize.endings import without_ending
 from asr_textprep.lexicon.counts import CONTEXTS, ENDS, Counts, Start
 from asr_textprep.ngram.text import Numbering
 from asr_textprep.pronounce.endings import End, WordForms
-from asr_textprep.pronounce.joins import BETWEEN_WORDS, connected
+from asr_textprep.pronounce.joins import BETWEEN_WORDS, connected, word_forms
 from asr_textprep.pronounce.phones import GRAPHEMES, ONSET, PHONES, SHORT, STEM_START
-from asr_textprep.pronounce.pronouncer import Pronouncer
 from asr_textprep.script.buckwalter import to_buckwalter
 from asr_textprep.script.dialect import MSA, Dialect
 from asr_textprep.script.letters import (
@@ -108,35 +107,39 @@ def _after(starts: Ids, forms: Sequence[str]) -> list[str]:
 
 
 def weigh_variants(
-    headwords: Sequence[str], counts: Counts, units: Units, pronouncer: Pronouncer
+    headwords: Sequence[str], counts: Counts, units: Units, dialect: Dialect
 ) -> Variants:
     """The variants that the `summed` counts of `headwords` give, in order of headword."""
-    firsts, pairs = counts.pairs()
+    firsts, _ = counts.pairs()
     owners = counts.owners[firsts]
-    words = list(map(headwords.__getitem__, owners.tolist()))
-    spoken = list(map(counts.spoken.__getitem__, counts.readings[firsts].tolist()))
     rows: list[Sequence[str]]
     if units == "phoneme":
-        known = pronouncer.forms(s for w, s in zip(words, spoken, strict=True) if w[-1] != MARKER)
-        rows = [
-            (_proclitic(own) if word[-1] == MARKER else known[own])[: len(End)]  # type: ignore[misc]
-            for word, own in zip(words, spoken, strict=True)
-        ]
+        # A word and a stem with the same reading share a row, but a proclitic has its own.
+        is_clitic = np.array([word[-1] == MARKER for word in headwords], bool)[owners]
+        keys, row_ids = np.unique(
+            is_clitic * len(counts.spoken) + counts.readings[firsts], return_inverse=True
+        )
+        spoken = [counts.spoken[i] for i in (keys % len(counts.spoken)).tolist()]
+        words = keys.searchsorted(len(counts.spoken))
+        found = *word_forms(spoken[:words], dialect).values(), *map(_proclitic, spoken[words:])
+        rows = [own[:-1] for own in found]
     else:
-        rows = list(map(_vowelized, words, spoken))
+        own = zip(owners.tolist(), counts.readings[firsts].tolist(), strict=True)
+        rows = [_vowelized(headwords[owner], counts.spoken[reading]) for owner, reading in own]
+        row_ids = np.arange(len(rows))
     numbering = Numbering[str]()
     forms = np.fromiter(map(numbering.__getitem__, chain.from_iterable(rows)), np.int64)
     texts = list(numbering)
 
     # [pair, start, end]. Only a connecting alef sounds different after a word than after a pause.
     weights = np.add.reduceat(
-        counts.weights[:, None, None] * _shares(pronouncer.dialect)[counts.contexts], firsts
+        counts.weights[:, None, None] * _shares(dialect)[counts.contexts], firsts
     )
-    is_fixed = np.array([row[0][0] != ONSET for row in rows], bool)
+    is_fixed = np.array([row[0][0] != ONSET for row in rows], bool)[row_ids]
     weights[is_fixed, Start.PAUSE] = weights[is_fixed].sum(1)
     weights[is_fixed, Start.WORD :] = 0
     pairs, starts, ends = np.nonzero(weights)
-    weights, ids = weights[pairs, starts, ends], forms[pairs * len(End) + ends]
+    weights, ids = weights[pairs, starts, ends], forms[row_ids[pairs] * len(End) + ends]
     is_isolated = np.isin(ends, _WITHOUT_ENDING)
     if units == "phoneme":
         is_isolated = (ends == End.PAUSE) & (starts == Start.PAUSE)

@@ -23,7 +23,10 @@ def write_binary(
     """What `numpy.savez` would write, a block at a time. Words must not hold a newline."""
     words = np.frombuffer("\n".join(model.words).encode(), np.uint8)
     small = {"ngram_format": FORMAT, "words": words, "bounds": model.bounds}
-    with ZipFile(file, "w", ZIP_DEFLATED if compress else ZIP_STORED) as archive:
+    level = 1  # zlib's default takes four times as long, to save 7%
+    with ZipFile(
+        file, "w", ZIP_DEFLATED if compress else ZIP_STORED, compresslevel=level
+    ) as archive:
         for name, values in small.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.save(member, np.asarray(values))

@@ -14,14 +14,13 @@ from asr_textprep.corpus.formats.record import Record
 from asr_textprep.decompose.forms import FormCounts, Forms, Ids
 from asr_textprep.diacritize.convention import VOWEL_LETTERS
 from asr_textprep.diacritize.endings import without_ending
-from asr_textprep.diacritize.readings import merged
 from asr_textprep.lexicon.counts import Counts
 from asr_textprep.pronounce.foreign import foreign_phones
 from asr_textprep.pronounce.joins import connected
 from asr_textprep.pronounce.pronouncer import Pronouncer
 from asr_textprep.pronounce.voice import Voice
 from asr_textprep.script.clitics import pronoun_suffix
-from asr_textprep.script.letters import LETTERS, MARKS, SHADDA
+from asr_textprep.script.letters import LETTERS, MARKS, SHADDA, WAW
 from asr_textprep.script.tables import Interned, read_table
 from asr_textprep.script.words import parse_word, split_marks
 from asr_textprep.utterance import NBest, Token, best_spoken
@@ -76,19 +75,23 @@ def _without_inflection(spoken: str) -> str:
     """A word without the marks that its place in a sentence decides: kitab(u), kitab(uhu)."""
     if pronoun := _PRONOUN.match(spoken):
         return pronoun[1] + spoken[pronoun.end(1) :].translate(_NO_VOWELS)
-    if spoken[-1] in _VOWELS and len(spoken) > 3:
-        return spoken[:-1]
     word = split_marks(spoken)
     return spoken if word.letters[-1] in VOWEL_LETTERS else str(without_ending(word, "none"))
 
 
 _STEMS = Interned(_without_inflection)
+# Whether a word's inflection is just the vowel on its last letter, as it is for most.
+_IS_SIMPLE = Interned[str, bool](lambda bare: not (_PRONOUN.match(bare) or bare[-1] == WAW))
 
 
 def _doubt(readings: NBest) -> float:
     if next(iter(readings.values())) >= _SURE:
         return 0
-    return max(0, 1 - max(merged(lambda reading: _STEMS[reading.spoken], readings).values()))
+    stems: dict[str, float] = {}
+    for (_, _, letters, _, spoken), probability in readings.items():
+        stem = spoken.rstrip(_VOWELS) if _IS_SIMPLE[letters] else _STEMS[spoken]
+        stems[stem] = stems.get(stem, 0) + probability
+    return max(0, 1 - max(stems.values()))
 
 
 def uncertainty(

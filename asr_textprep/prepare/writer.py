@@ -18,6 +18,7 @@ from asr_textprep.corpus.parallel import Mapper
 from asr_textprep.corpus.records import Corpus, Progress
 from asr_textprep.decompose.forms import FormCounts, Ids, TokenTable, as_sentences
 from asr_textprep.decompose.schemes import Scheme
+from asr_textprep.lexicon.entries import Entry
 from asr_textprep.lexicon.evidence import Evidence, Lexicographer, Sample
 from asr_textprep.lexicon.exports import write_export
 from asr_textprep.lexicon.variants import Units, inventory
@@ -30,12 +31,8 @@ from asr_textprep.prepare.analysis import Transcripts
 from asr_textprep.prepare.doubts import Doubts, as_word_list
 from asr_textprep.prepare.summary import WORDS_TO_CHECK, InputSize, LexiconSize, ModelSize, Summary
 
-_LEXICONS: dict[str, tuple[Units, Scheme | None]] = {
-    "dict/phoneme": ("phoneme", None),
-    "dict/grapheme": ("grapheme", None),
-    "dict/d2-phoneme": ("phoneme", "d2"),
-    "dict/d2-grapheme": ("grapheme", "d2"),
-}
+_UNITS: tuple[Units, ...] = ("phoneme", "grapheme")
+_LEXICON_PREFIXES: dict[Scheme | None, str] = {None: "", "d2": "d2-"}
 _LANGUAGE_MODELS: dict[Scheme | None, str] = {None: "word", "d2": "d2"}
 _PLOTTED: tuple[Scheme | None, ...] = (*_LANGUAGE_MODELS, "d2+al")
 
@@ -127,21 +124,24 @@ class FolderWriter:
         self.summary.doubtful_words = doubts.words(counts, self._evidence.counts.total())
         self._append(WORDS_TO_CHECK, as_word_list(self.summary.doubtful_words))
 
+    def _write_lexicon(self, name: str, units: Units, lexicon: list[Entry]) -> None:
+        self._progress(name, None)
+        plots, names = self.summary.plots, inventory(units, self._pronouncer.dialect)
+        write_export(self._folder / name, "kaldi", lexicon, names)
+        variants = statistics.variants_per_word(lexicon)
+        self.summary.lexicons[name] = LexiconSize(sum(variants.values()), len(lexicon))
+        if units == "phoneme":
+            plots.variants[name] = variants
+            plots.phones = plots.phones or statistics.phone_counts(
+                lexicon, self._corpus_words, names
+            )
+
     def write_lexicons(self, workers: Mapper) -> None:
-        plots = self.summary.plots
-        for name, (units, scheme) in _LEXICONS.items():
-            self._progress(name, None)
-            lexicon = self._evidence.lexicon(units, scheme, self._spell, workers, self._progress)
-            names = inventory(units, self._pronouncer.dialect)
-            write_export(self._folder / name, "kaldi", lexicon, names)
-            variants = statistics.variants_per_word(lexicon)
-            self.summary.lexicons[name] = LexiconSize(sum(variants.values()), len(lexicon))
-            if units == "phoneme":
-                plots.variants[name] = variants
-                plots.phones = plots.phones or statistics.phone_counts(
-                    lexicon, self._corpus_words, names
-                )
-            del lexicon
+        for units in _UNITS:
+            schemes = list(_LEXICON_PREFIXES)
+            lexicons = self._evidence.lexicons(units, schemes, self._spell, workers, self._progress)
+            for prefix in _LEXICON_PREFIXES.values():
+                self._write_lexicon(f"dict/{prefix}{units}", units, lexicons.pop(0))
         del self._evidence
 
     def _write_model(

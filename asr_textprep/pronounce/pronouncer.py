@@ -18,7 +18,7 @@ from asr_textprep.utterance import Token, Utterance, best_spoken
 
 _PUNCTUATION = {"،": ",", "؛": ";", "؟": "?", "…": ".", "۔": "."} | {sign: sign for sign in ".?!:;"}
 _PAUSE, _LINE_END = unchanging("", End.PAUSE), WordForms.always("\n", End.PAUSE)
-_CACHED = 8 * CACHED_WORDS
+_CACHED = 3 * CACHED_WORDS
 
 
 @lru_cache(4)

@@ -108,8 +108,15 @@ _LABEL_PENALTIES = penalties_for(
 )
 _IS_SPELLING = _SPELLING_BONUSES > _FORBIDDEN
 _HAS_SPELLINGS = _IS_SPELLING.sum(2) > 1
-_SPELLINGS_POSSIBLE = np.where(
-    _IS_SPELLING[..., None], _LABEL_PENALTIES[_MEANT, np.array(_PLACES)[:, None]], 4 * _FORBIDDEN
+_SPELLINGS_POSSIBLE = (
+    np.where(
+        _IS_SPELLING[..., None],
+        _LABEL_PENALTIES[_MEANT, np.array(_PLACES)[:, None]],
+        4 * _FORBIDDEN,
+    )
+    .reshape(-1, len(ALEFS), len(LABELS))
+    .swapaxes(0, 1)
+    .copy()
 )
 # Only a long vowel or the article's silent lam can stand with no vowel before a doubled letter.
 _DOUBLING_PENALTIES = penalties_for(
@@ -167,23 +174,29 @@ def label_penalties(
     A row of `facts` is a letter's symbol, hint and place. The first result has two rows for each
     letter: after a vowel, and after a letter with none.
     """
-    symbol, hint, place = facts.T
-    penalties = _LABEL_PENALTIES[symbol, place]
+    symbol, hint, place = facts.T.astype(np.int64)
+    kinds = symbol * len(_PLACES) + place
+    penalties = _LABEL_PENALTIES.reshape(-1, len(LABELS)).take(kinds, 0)
     spelling = np.zeros(penalties.shape, np.int64)
-    rows = np.flatnonzero(_HAS_SPELLINGS[symbol, place])
+    rows = np.flatnonzero(_HAS_SPELLINGS.take(kinds))
     symbol, place = symbol[rows], place[rows]
-    # [letter, spelling, label]. The label has a score of its own, so a spelling counts only
+    # [spelling, letter, label]. The label has a score of its own, so a spelling counts only
     # against the others that could carry that label.
-    possible = _SPELLINGS_POSSIBLE[symbol, place]
-    joint = scores[rows, SPELLING_SCORES, None] + possible
-    joint += possible - joint.max(1, keepdims=True)
-    joint += (_SPELLING_BONUSES[symbol, place] + _SPELLING_PENALTIES[symbol, hint[rows]])[..., None]
-    penalties[rows], spelling[rows] = joint.max(1), joint.argmax(1)
-    both = (penalties + _HINT_PENALTIES[hint])[:, None].repeat(2, 1)
+    possible = _SPELLINGS_POSSIBLE.take(kinds[rows], 1)
+    joint = possible + scores[rows, SPELLING_SCORES].T[..., None]
+    joint += possible - joint.max(0)
+    joint += (_SPELLING_BONUSES[symbol, place] + _SPELLING_PENALTIES[symbol, hint[rows]]).T[
+        ..., None
+    ]
+    penalties[rows] = best = joint.max(0)
+    # How many spellings come before the first best one. argmax is slow on so short an axis.
+    spelling[rows] = reduce(lambda later, own: (later + 1) * own, joint[-2::-1] < best, np.int8(0))
+    penalties += _HINT_PENALTIES.take(hint, 0)
+    both = np.stack([penalties, penalties], 1)
     # A hamza with no vowel needs one before it, except at a pause.
     is_hamza = _MEANT[symbol, place, spelling[rows, 0]] == SYMBOLS.index(ALEF_HAMZA_ABOVE)
     both[rows[is_hamza & (place & Place.LAST == 0)], 1, 0] += _FORBIDDEN
-    both[1:, 1] += _DOUBLING_PENALTIES[facts[:-1, 0]]
+    both[1:, 1] += _DOUBLING_PENALTIES.take(facts[:-1, 0], 0)
     return both, spelling
 
 
@@ -197,20 +210,17 @@ def _highest(log_probs: NDArray[np.float32], count: int) -> NDArray[np.int64]:
     return np.asarray(keys[:, :count] & 0xFFFFFFFF)
 
 
-def _label_scores(scores: NDArray[np.float32]) -> NDArray[np.float32]:
-    """As [letter, last vowel, whether a letter without one followed, label]."""
-    return scores[:, LABEL_SCORES].reshape(len(scores), STATES // 2, 2, len(LABELS))
-
-
 def _greedy_labels(
     scores: NDArray[np.float32], penalties: NDArray[np.float32], lengths: NDArray[np.int64]
 ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
     """Each letter's best label given those before it, and each word's log probability."""
-    by_state, starts = _label_scores(scores), lengths.cumsum() - lengths
+    by_state = np.ascontiguousarray(scores[:, LABEL_SCORES]).reshape(-1, len(LABELS))
+    starts, added = lengths.cumsum() - lengths, penalties.reshape(-1, len(LABELS))
     rows, left, states = starts, lengths, np.full(len(lengths), FIRST_STATE)
     labels, seen = np.empty(len(scores), np.int64), np.empty((len(scores), len(LABELS)), "f4")
     while len(rows):
-        seen[rows] = own = by_state[rows, states >> 1, states & 1] + penalties[rows, states & 1]
+        own = by_state.take(rows * STATES + states, 0) + added.take(2 * rows + (states & 1), 0)
+        seen[rows] = own
         labels[rows] = best = own.argmax(1)
         live = left > 1
         rows, left, states = rows[live] + 1, left[live] - 1, NEXT_STATE[states, best][live]
@@ -233,7 +243,9 @@ def best_labels(
     network gave them before the `penalties`.
     """
     letters = ranges(starts, lengths)
-    own, added = _label_scores(scores)[letters], penalties[letters, None]
+    # [letter, last vowel, whether a letter without one followed, label]
+    own = scores[letters, LABEL_SCORES].reshape(len(letters), STATES // 2, 2, len(LABELS))
+    added = penalties[letters, None]
     gains = _log_softmax(own) + added if exact_mass else _log_softmax(own + added)
     gains = np.ascontiguousarray(gains).reshape(-1, len(LABELS))
     order = np.argsort(-lengths, kind="stable")
@@ -310,7 +322,9 @@ def choose_letters(
     labels[:, letters] = np.take_along_axis(beams.labels, order.repeat(beams.lengths, 1), 0)
     probabilities[:, beams.words] = np.exp(np.take_along_axis(log_probs, order, 0))
     spelled = spelling.take(np.arange(len(scores)) * len(LABELS) + labels)
-    meant = _MEANT[facts[:, 0], facts[:, 2]].take(np.arange(len(scores)) * len(ALEFS) + spelled)
+    meant = _MEANT.take(
+        (facts[:, 0].astype(np.int64) * len(_PLACES) + facts[:, 2]) * len(ALEFS) + spelled
+    )
     return meant, labels, probabilities
 
 

@@ -37,6 +37,7 @@ class _Batch(NamedTuple):
     tokens: NDArray[np.int64]
     lengths: NDArray[np.int64]
     splits: NDArray[np.int64]
+    is_bare: NDArray[np.bool_]
     phrases: Hashes
     facts: NDArray[np.uint8]
     code_points: NDArray[np.uint16]
@@ -78,7 +79,7 @@ class Bilstm:
             known.add(tokens)
             self._vocabulary = known
             ids = np.fromiter(map(known.ids.__getitem__, tokens), np.int64, len(tokens))
-            starts, lengths, splits, hashes = known.word_facts.array.T
+            starts, lengths, splits, hashes, is_bare = known.word_facts.array.T
             encoded = Encoded(known.words.array, known.letters.array, starts, lengths, known.texts)
             letter_facts = known.letter_facts.array
         phrases = phrase_hashes(hashes[ids].view(np.uint64), line_lengths)
@@ -87,7 +88,9 @@ class Bilstm:
             if self._columns is not None:
                 scores = choices.in_our_columns(scores, self._columns)
             letters = facts[:, :3].astype(np.uint8), facts[:, 3], scores
-            yield _Batch(running, lengths[own], splits[own], phrases[running], *letters)
+            yield _Batch(
+                running, lengths[own], splits[own], is_bare[own] > 0, phrases[running], *letters
+            )
 
     def doubts(self, tokens: Sequence[str], line_lengths: Sequence[int]) -> Iterator[CloseCalls]:
         """The words that the network is unsure of, from which a phrase table learns."""
@@ -119,13 +122,12 @@ class Bilstm:
             is_kept = meant == batch.facts[letters, 0]
             code_points = np.where(is_kept, batch.code_points[letters], CODE_POINTS[meant])
             typed = list(map(tokens.__getitem__, places))
-            found = readings_of(
-                typed, lengths, splits[words], code_points, meant, labels.take(chosen)
-            )
+            written = code_points, meant, labels.take(chosen)
+            found = readings_of(typed, batch.is_bare[words], lengths, splits[words], written)
             for i, reading, chance in zip(
                 places, found, chances[ranks, words].tolist(), strict=True
             ):
-                if (own := ranked[i]) and reading in own:
-                    chance += own[reading]
-                own[reading] = chance
+                # Typed marks can make two readings the same.
+                if ranked[i].setdefault(reading, chance) is not chance:
+                    ranked[i][reading] += chance
         return ranked

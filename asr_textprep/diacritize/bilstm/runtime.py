@@ -22,7 +22,7 @@ from asr_textprep.ngram.ragged import ranges
 _WINDOW = 128
 _OVERLAP = 16
 _BATCH_TOKENS = 1536
-_BATCH_LETTERS = 2048
+_BATCH_LETTERS, _SCORED_LETTERS = 2048, 16_384
 
 Indices = NDArray[np.int64]
 
@@ -136,9 +136,12 @@ class Runtime:
         self, encoded: Encoded, ids: Indices, line_lengths: Sequence[int]
     ) -> Iterator[Scored]:
         windows = np.array(windows_of(line_lengths), np.int64).reshape(-1, 4)
+        letters_before = np.append(0, encoded.lengths[ids].cumsum())
         while len(windows):
             longest = int(windows[0, 0])
-            batch, windows = np.split(windows, [_BATCH_TOKENS // longest])
+            lengths, starts = windows[: _BATCH_TOKENS // longest, :2].T
+            letters = (letters_before[starts + lengths] - letters_before[starts]).cumsum()
+            batch, windows = np.split(windows, [max(1, letters.searchsorted(_SCORED_LETTERS))])
             lengths, starts, kept_from, kept = batch.T
             steps = np.arange(longest)[:, None]
             live = steps < lengths

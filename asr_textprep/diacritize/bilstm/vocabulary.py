@@ -9,6 +9,7 @@ from asr_textprep.diacritize.bilstm.phrases import word_hashes
 from asr_textprep.diacritize.bilstm.runtime import Scorer
 from asr_textprep.diacritize.bilstm.symbols import HINT_IDS, symbol_ids
 from asr_textprep.diacritize.convention import places
+from asr_textprep.diacritize.readings import BARE_WORD
 from asr_textprep.diacritize.tokens import as_word
 from asr_textprep.ngram.ragged import Rows
 
@@ -23,7 +24,7 @@ class Vocabulary:
         self.words = Rows(scorer.word_width, np.uint8)
         self.letters = Rows(scorer.letter_width, np.uint8, 2 * letters)
         self.letter_facts = Rows(4, np.uint16)  # symbol, hint, place, code point
-        self.word_facts = Rows(4, np.int64)  # first letter, length, possible splits, hash
+        self.word_facts = Rows(5, np.int64)  # first letter, length, possible splits, hash, if bare
 
     def add(self, tokens: Sequence[str]) -> None:
         new = {token: as_word(token) for token in dict.fromkeys(tokens) if token not in self.ids}
@@ -38,11 +39,12 @@ class Vocabulary:
         facts = [np.frombuffer(column, np.uint8) for column in columns]
         hashes = word_hashes(facts[0], lengths).view(np.int64)
         starts, splits = self.letters.count + ends - lengths, list(map(split_bits, spellings))
+        is_bare = [bool(BARE_WORD.fullmatch(token)) for token in ordered]
         self.ids.update(
             zip(ordered, range(len(self.texts), len(self.texts) + len(new)), strict=True)
         )
         self.texts += ordered
-        self.word_facts.extend(np.stack([starts, lengths, splits, hashes], 1))
+        self.word_facts.extend(np.stack([starts, lengths, splits, hashes, is_bare], 1))
         self.letter_facts.extend(
             np.stack([*facts, np.frombuffer(text.encode("utf-16-le"), "<u2")], 1)
         )

@@ -1,7 +1,7 @@
 """From the letters and labels that the search chose to `Reading`s."""
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import product, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from asr_textprep.diacritize.convention import (
     with_sukuns,
 )
 from asr_textprep.diacritize.readings import make_reading
-from asr_textprep.script.clitics import SPLITS
+from asr_textprep.script.clitics import SPLITS, Split
 from asr_textprep.script.letters import ALEF, BEH, LAM, SHADDA, SUKUN, strip_marks
 from asr_textprep.script.tables import Interned
 from asr_textprep.script.words import CLUSTER, Word, parse_word, split_marks
@@ -32,8 +32,6 @@ _STAYS_BARE = np.array(
         for symbol, before, label, after in product(SYMBOLS, (BEH, ALEF), LABELS, ("", SHADDA))
     ]
 ).reshape(len(SYMBOLS), 2, len(LABELS), 2)
-# In a written word, the character for its split and a newline follow the letters.
-_FIRST_SPLIT = ord("A")
 
 
 def _plain_alefs(token: str, typed: Word) -> list[int]:
@@ -53,9 +51,9 @@ def _plain_alefs(token: str, typed: Word) -> list[int]:
     ]
 
 
-def _reading(key: tuple[str, str]) -> Reading:
-    token, text, split = key[0], key[1][:-1], SPLITS[ord(key[1][-1]) - _FIRST_SPLIT]
-    if not token.isalpha() and any((typed := parse_word(token)).marks):
+def _with_typed_marks(token: str, text: str, split: Split) -> Reading:
+    """The reading of a token that is more than bare letters."""
+    if any((typed := parse_word(token)).marks):
         meant = split_marks(text)
         letters, labels = list(meant.letters), [mark.replace(SUKUN, "") for mark in meant.marks]
         for i in _plain_alefs(token, typed):
@@ -64,25 +62,35 @@ def _reading(key: tuple[str, str]) -> Reading:
     return make_reading(token, text, split)
 
 
-_READINGS = Interned(_reading, 250_000)
+# Marked words are slow to read, and few.
+_MARKED = Interned[tuple[str, str, Split], Reading](lambda key: _with_typed_marks(*key))
+
+
+def _lines(code_points: NDArray[np.uint16]) -> list[str]:
+    """The lines of a text in which zeros are padding."""
+    return code_points.compress(code_points.ravel() > 0).tobytes().decode("utf-16-le").split("\n")
 
 
 def readings_of(
     tokens: Sequence[str],
+    is_bare: NDArray[np.bool_],
     lengths: NDArray[np.int64],
     splits: NDArray[np.int64],
-    code_points: NDArray[np.uint16],
-    symbols: NDArray[np.int64],
-    labels: NDArray[np.int64],
+    letters: tuple[NDArray[np.uint16], NDArray[np.int64], NDArray[np.int64]],
 ) -> list[Reading]:
-    """A reading for each Arabic word in `tokens`. The last three arrays have a row a letter."""
-    ends = lengths.cumsum()
+    """A reading for each Arabic word in `tokens`, from its `letters`: code point, symbol, label."""
+    (code_points, symbols, labels), ends = letters, lengths.cumsum()
     leads, before = _LEADS_ARTICLE[np.roll(symbols, 1)], np.roll(labels, 1)
     after = _IS_DOUBLED[np.roll(labels, -1)]
     leads[ends - lengths] = before[ends - lengths] = after[ends - 1] = 0
     has_sukun = (labels == 0) & ~_STAYS_BARE[symbols, leads, before, after]
-    written = np.zeros((len(labels), 5), "<u2")
+    written = np.zeros((len(labels), 4), "<u2")
     written[:, 0], written[:, 1:3] = code_points, _MARKS.take(np.where(has_sukun, -1, labels), 0)
-    written[ends - 1, 3], written[ends - 1, 4] = _FIRST_SPLIT + splits, ord("\n")
-    texts = written.compress(written.ravel() > 0).tobytes().decode("utf-16-le").split("\n")
-    return list(map(_READINGS.__getitem__, zip(tokens, texts, strict=False)))
+    written[ends - 1, 3] = ord("\n")
+    texts, chosen = _lines(written), list(map(SPLITS.__getitem__, splits.tolist()))
+    rows = zip(tokens, texts, _lines(written[:, ::3]), chosen, texts, strict=False)
+    # As `Reading._make`, without a call of Python for each.
+    readings: list[Reading] = list(map(tuple.__new__, repeat(Reading), rows))
+    for i in np.flatnonzero(~is_bare).tolist():
+        readings[i] = _MARKED[tokens[i], texts[i], chosen[i]]
+    return readings
