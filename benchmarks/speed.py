@@ -1,6 +1,6 @@
 """Times each command, its Python API and its peer, on one sentence and on a million words.
 
-    python benchmarks/speed.py TEXT VOWELIZED [--layered DIR] [--slow-peer-words N] [--only ROW...]
+    python benchmarks/speed.py TEXT VOWELIZED [--layered DIR] [--baseline DIR] [--only ROW...]
 
 TEXT is plain Arabic text that no bundled model was trained on, and VOWELIZED is fully marked text.
 Every figure is the CPU time of a new process on one core, start-up included. A peer is timed only
@@ -137,13 +137,18 @@ def main() -> None:
     parser.add_argument("text", type=Path)
     parser.add_argument("vowelized", type=Path)
     parser.add_argument("--layered", type=Path, help="a model for the layered engine's row")
+    parser.add_argument("--baseline", type=Path, help="a checkout of another version, to time too")
     parser.add_argument("--words", type=int, default=1_000_000)
     parser.add_argument("--slow-peer-words", type=int, default=1_000_000, help=f"for {SLOW_PEER}")
     parser.add_argument("--only", nargs="+", choices=[*CASES, "latency"], metavar="ROW")
     args = parser.parse_args()
+    # Or the threads of text2tashkeel spin, which inflates its CPU time.
+    os.environ["TT_ORT_THREADS"] = "1"
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     rows = args.only or [name for name in (*CASES, "latency") if name != "layered" or args.layered]
+
+    baseline = args.baseline and args.baseline.resolve()
 
     print(processor() + "\n")
     with tempfile.TemporaryDirectory() as temporary:
@@ -160,18 +165,22 @@ def main() -> None:
         write_derived(one)
         write_derived(many)
 
-        print_head("Row", "Through", "One sentence, s", "Words per CPU-second", "Our lead")
+        print_head(
+            "Row", "Through", "One sentence, s", "Words per CPU-second", "The command's lead"
+        )
         with chdir(temporary):
             for name, (arguments, call, peer, stdin) in CASES.items():
                 commands = {"command": (*PROGRAM, *arguments.split(), "-j", "1")}
                 commands |= {"API": api_command(call), peer: peer_command(peer)}
+                if baseline:
+                    commands["baseline"] = ("env", f"PYTHONPATH={baseline}", *commands["command"])
                 rates = []
                 for through, command in commands.items():
                     if command and name in rows:
                         sample = "few" if through == SLOW_PEER else "many"
                         cold, seconds = measure(command, stdin, sample)
                         rates.append(rate := words[sample] / seconds)
-                        lead = f"{rates[0] / rate:.3g} times" if through == peer else ""
+                        lead = f"{rates[0] / rate:.3g} times" if rates[1:] else ""
                         print_row(name, through, f"{cold:.2f}", f"{rate:,.0f}", lead)
         if "latency" in rows:
             print_latency(many / "raw.txt")

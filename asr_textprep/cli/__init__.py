@@ -3,6 +3,7 @@
 Commands import their stage when they run, so that none pays for another's libraries.
 """
 
+import atexit
 import gc
 import os
 import re
@@ -74,6 +75,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # The caches hold millions of small tuples and no cycles, and collecting often is costly.
     gc.set_threshold(500_000)
+    atexit.register(gc.freeze)  # or the last collection walks them all
     # A scheduler's kill then unwinds like Ctrl-C, and unfinished outputs are removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

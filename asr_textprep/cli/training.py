@@ -6,6 +6,7 @@ from collections.abc import Callable
 from asr_textprep.cli import networks
 from asr_textprep.cli.building import say_lexicon
 from asr_textprep.cli.messages import progress_bar, say, say_notes
+from asr_textprep.cli.models import add_models, model_options
 from asr_textprep.cli.options import (
     Commands,
     add_command,
@@ -25,10 +26,14 @@ from asr_textprep.cli.scoring import perplexity_lines
 from asr_textprep.corpus.notes import Notes
 
 
-def _train(train: Callable[..., Notes], arguments: Namespace, *options: str, used_by: str) -> None:
+def _train(
+    train: Callable[..., Notes], arguments: Namespace, *options: str, used_by: str, **models: object
+) -> None:
     with progress_bar() as progress:
         corpora = open_corpora(arguments.files, arguments)
-        notes = train(corpora, arguments.output, **named(arguments, *options), progress=progress)
+        notes = train(
+            corpora, arguments.output, **named(arguments, *options), **models, progress=progress
+        )
     say(f"Wrote {arguments.output}, for '{used_by}'")
     say_notes(notes)
 
@@ -57,6 +62,7 @@ def _decomposer(arguments: Namespace) -> None:
         "jobs",
         "scheduler",
         used_by="decompose --splitter",
+        **model_options(arguments),
     )
 
 
@@ -64,7 +70,9 @@ def _backmapper(arguments: Namespace) -> None:
     from asr_textprep.backmap import train_backmapper
 
     options = ("scheme", "order", "prune", "jobs", "scheduler")
-    _train(train_backmapper, arguments, *options, used_by="backmap --model")
+    _train(
+        train_backmapper, arguments, *options, used_by="backmap --model", **model_options(arguments)
+    )
 
 
 def _language_model(arguments: Namespace) -> None:
@@ -211,6 +219,7 @@ def add_commands(commands: Commands) -> None:
         "train decomposer news.txt.gz --prune 2 -o my-splitter",
     )
     add_output(decomposer)
+    add_models(decomposer)
     _add_ngram_options(decomposer, 3)
 
     backmapper = add_command(
@@ -221,6 +230,7 @@ def add_commands(commands: Commands) -> None:
         "train backmapper data/train/text -o my-backmapper",
     )
     add_output(backmapper)
+    add_models(backmapper, splits=True)
     add_scheme(backmapper)
     _add_ngram_options(backmapper, 3, 2)
 

@@ -51,7 +51,7 @@ def _fits_marks(typed: Word, parse: Parse) -> bool:
     return True
 
 
-class Candidates:
+class ParseArcs:
     """The arcs of every distinct token so far."""
 
     def __init__(self, model: MorphemeModel, models: Models) -> None:

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from asr_textprep.decompose import misspellings
-from asr_textprep.decompose.candidates import Candidates
+from asr_textprep.decompose.candidates import ParseArcs
 from asr_textprep.decompose.vocabulary import MorphemeModel
 from asr_textprep.diacritize.analyser import cached_analyser
 from asr_textprep.diacritize.tokens import engine_tokens
@@ -24,7 +24,7 @@ _LOCK = threading.Lock()
 
 
 @lru_cache(2)
-def _kept_candidates(*models: object) -> list[Candidates]:
+def _kept_candidates(*models: object) -> list[ParseArcs]:
     """Where a process keeps the candidates that these loaded models gave."""
     return []
 
@@ -38,14 +38,14 @@ class Splitter:
         if models.morph_db:
             cached_analyser(models.morph_db)
 
-    def _candidates(self, model: MorphemeModel, tokens: Sequence[str]) -> Candidates:
+    def _candidates(self, model: MorphemeModel, tokens: Sequence[str]) -> ParseArcs:
         models = self._models
         with _LOCK:
             kept = _kept_candidates(model, models.diacritizer.key, models.words, models.morph_db)
             # They are put back only when whole, so an interrupt cannot leave them half-filled.
             known = kept.pop() if kept else None
             if known is None or len(known.ids) > self._cached:
-                known = Candidates(model, models)
+                known = ParseArcs(model, models)
             known.add(tokens)
             kept.append(known)
         return known

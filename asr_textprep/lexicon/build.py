@@ -43,7 +43,7 @@ def _sampled(
     lines: Sequence[str],
     notes: list[Note],
 ) -> Sample:
-    utterances = cleaner(tags).normalized(lines, notes)
+    utterances = cleaner(tags).normalized(lines, notes, dialect=lexicographer.pronouncer.dialect)
     for stage in stages:
         stage(utterances)
     return lexicographer.sample(utterances, notes)

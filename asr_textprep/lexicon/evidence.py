@@ -50,7 +50,7 @@ class Sample(NamedTuple):
     counts: Counts
 
 
-class _Batch(NamedTuple):
+class _Headwords(NamedTuple):
     """Some Arabic headwords, once for each lexicon that has them, and their `summed` counts."""
 
     headwords: list[str]
@@ -86,7 +86,7 @@ class Lexicographer:
         )
         return Sample(lines, counts)
 
-    def _completed(self, batch: _Batch) -> Counts:
+    def _completed(self, batch: _Headwords) -> Counts:
         """With counts for every headword: a word is read alone, and a proclitic said as usual."""
         lacking = np.setdiff1d(np.arange(len(batch.headwords)), batch.counts.owners)
         if not len(lacking):
@@ -102,7 +102,7 @@ class Lexicographer:
         table.add(Counts(usual, clitics, np.arange(len(usual)), contexts, np.ones(len(usual))))
         return table.total()
 
-    def entries(self, units: Units, batch: _Batch) -> tuple[Ids, list[float], list[str]]:
+    def entries(self, units: Units, batch: _Headwords) -> tuple[Ids, list[float], list[str]]:
         """The columns of a batch's entries: headword id, probability and pronunciation."""
         variants = weigh_variants(
             batch.headwords, self._completed(batch), units, self.pronouncer.dialect
@@ -186,10 +186,10 @@ class Evidence:
             partial(self._lexicographer.entries, units),
         )
 
-        def batch(span: range) -> _Batch:
+        def batch(span: range) -> _Headwords:
             own = counts.part(slice(*counts.owners.searchsorted([span.start, span.stop])))
             words = [word for word, _ in headwords[span.start : span.stop]]
-            return _Batch(words, own._replace(owners=own.owners - span.start))
+            return _Headwords(words, own._replace(owners=own.owners - span.start))
 
         spans = (range(i, i + _WORDS_AT_ONCE) for i in range(0, len(headwords), _WORDS_AT_ONCE))
         for span, (owners, probabilities, texts) in workers.map(stage, spans, batch):

@@ -1,20 +1,27 @@
 """Raw lines to utterances of plain, spoken words: the steps that all presets share."""
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
+from operator import attrgetter
+from typing import Any
 
 from asr_textprep.corpus.notes import Note
 from asr_textprep.corpus.tags import Tags
 from asr_textprep.normalize.characters import plain_characters
 from asr_textprep.normalize.finders import FINDERS, Finder, needs_work
+from asr_textprep.normalize.numbers.agreement import Chooser, by_word_lists
+from asr_textprep.normalize.numbers.reader import find_numbers, find_numbers_in
+from asr_textprep.normalize.numbers.words import NumberWords
 from asr_textprep.normalize.replacements import Replacement
 from asr_textprep.normalize.tokens import Tokenizer
+from asr_textprep.script.dialect import MSA, Dialect
 from asr_textprep.script.letters import LETTERS, MARKS, strip_marks
 from asr_textprep.utterance import Utterance
 
 # A terminal's colour code, or a character that `plain_characters` may drop or expand.
 _MAY_RESIZE = re.compile(rf"(?P<colour>\x1b\[[0-9;]*[mK])|[^{LETTERS}{MARKS} -~،؛؟«»]")
+_number_words = cache(NumberWords)
 
 
 def _make_plain(utterance: Utterance) -> None:
@@ -29,35 +36,56 @@ def _make_plain(utterance: Utterance) -> None:
 class Cleaner(Tokenizer):
     """Makes characters plain, reads numbers and abbreviations out, and joins loose proclitics."""
 
-    def _outside_tags(self, line: str, found: list[Replacement]) -> list[Replacement]:
-        inside = {i for tag in self.tags.pattern.finditer(line) for i in range(*tag.span())}
-        return [r for r in found if inside.isdisjoint(range(r.start, r.end))] if inside else found
+    def _apply(
+        self, finder: Finder, found: list[Replacement], utterance: Utterance, *, marks: bool
+    ) -> list[str]:
+        """Make the replacements that touch no tag. Returns the stretches that they replace."""
+        text = utterance.text
+        if inside := {i for tag in self.tags.pattern.finditer(text) for i in range(*tag.span())}:
+            found = [r for r in found if inside.isdisjoint(range(r.start, r.end))]
+        if finder.vowelizes and not marks:
+            found = [r._replace(text=strip_marks(r.text)) for r in found]
+        utterance.edit(found)
+        return [text[start:end] for start, end, _ in found]
 
     def normalize(
         self,
-        utterance: Utterance,
-        index: int,
+        utterances: Sequence[Utterance],
         notes: list[Note],
         *,
-        marks: bool = True,
-        finders: Sequence[Finder] = FINDERS,
-    ) -> Utterance:
-        """Rewrite and tokenize the utterance with this `index`. `marks` vowelizes number words."""
-        if needs_work(utterance.text):
-            _make_plain(utterance)
-            for finder in finders:
-                if found := finder.find(text := utterance.text):
-                    found = self._outside_tags(text, found)
-                    if finder.event:
-                        notes += (Note(index, finder.event, text[r.start : r.end]) for r in found)
-                    if finder.vowelizes and not marks:
-                        found = [r._replace(text=strip_marks(r.text)) for r in found]
-                    utterance.edit(found)
-        return self.tokenize(utterance, tidy=True)
+        marks: Callable[[str], bool] = lambda line: True,
+        dialect: Dialect = MSA,
+        chooser: Chooser = by_word_lists,
+    ) -> None:
+        """Rewrite and tokenize utterances, whose text an earlier step may have edited already.
 
-    def normalized(self, lines: Iterable[str], notes: list[Note]) -> list[Utterance]:
-        """An utterance for each raw line."""
-        return [self.normalize(Utterance(line, line), i, notes) for i, line in enumerate(lines)]
+        `marks` says of a raw line whether the words that are put in keep their marks. `chooser`
+        gives the numbers of all the lines their case and gender, in one call.
+        """
+        open_ = {i: u for i, u in enumerate(utterances) if needs_work(u.text)}
+        for utterance in open_.values():
+            _make_plain(utterance)
+        noted: list[Note] = []
+        for finder in FINDERS:
+            texts = [utterance.text for utterance in open_.values()]
+            results: Iterable[list[Replacement]] = map(finder.find, texts)
+            if finder.find is find_numbers:
+                results = find_numbers_in(texts, chooser, _number_words(dialect.name))
+            for (index, utterance), found in zip(open_.items(), results, strict=True):
+                if found:
+                    replaced = self._apply(finder, found, utterance, marks=marks(utterance.raw))
+                    noted += [Note(index, finder.event, x) for x in replaced if finder.event]
+        notes += sorted(noted, key=attrgetter("line_index"))
+        for utterance in utterances:
+            self.tokenize(utterance, tidy=True)
+
+    def normalized(
+        self, lines: Iterable[str], notes: list[Note], **options: Any
+    ) -> list[Utterance]:
+        """An utterance for each raw line, after `normalize` with these `options`."""
+        utterances = [Utterance(line, line) for line in lines]
+        self.normalize(utterances, notes, **options)
+        return utterances
 
 
 @lru_cache(8)

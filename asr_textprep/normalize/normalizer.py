@@ -28,10 +28,11 @@ class Normalizer(Filter):
         self.preset, self.drops_signs = preset, preset != "tts"
         self.tags = checked_tags(tags)
 
-    def _utterance(self, line: str, index: int, notes: list[Note]) -> Utterance:
+    def _utterances(self, lines: Sequence[str], notes: list[Note]) -> list[Utterance]:
         # Marks on number words alone would give a recogniser two spellings of each.
-        marks = self.preset == "tts" or is_vowelized(line)
-        return cleaner(self.tags).normalize(Utterance(line, line), index, notes, marks=marks)
+        return cleaner(self.tags).normalized(
+            lines, notes, marks=lambda line: self.preset == "tts" or is_vowelized(line)
+        )
 
     def _text(self, utterance: Utterance) -> str:
         if self.preset == "tts":
@@ -43,7 +44,7 @@ class Normalizer(Filter):
         return " ".join(words)
 
     def sources(self, line: str, result: str) -> Sequence[tuple[str, range]]:
-        utterance = self._utterance(line, 0, [])
+        (utterance,) = self._utterances([line], [])
         if self.preset == "tts":
             fields = zip(utterance.fields, utterance.spans(of_fields=True), strict=True)
             spans = [span for field, span in fields for _ in field.text.split()]
@@ -53,7 +54,7 @@ class Normalizer(Filter):
         return list(zip(result.split(), utterance.raw_tokens(spans), strict=True))
 
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
-        utterances = [self._utterance(line, index, notes) for index, line in enumerate(lines)]
+        utterances = self._utterances(lines, notes)
         results = list(map(self._text, utterances))
         notes += dropped_signs(utterances) if self.drops_signs else ()
         notes += emptied(lines, results)

@@ -54,7 +54,7 @@ class Occurrences:
 
 
 @dataclass(frozen=True)
-class Analysis:
+class CorpusStages:
     """The two stages of `prepare`: one for transcripts, and one for other text."""
 
     tags: tuple[str, ...]
@@ -63,7 +63,8 @@ class Analysis:
     with_phones: bool
 
     def _split(self, lines: Sequence[str], notes: list[Note]) -> list[Utterance]:
-        utterances = cleaner(self.tags).normalized(lines, notes)
+        dialect = self.lexicographer.pronouncer.dialect
+        utterances = cleaner(self.tags).normalized(lines, notes, dialect=dialect)
         self.splitter(utterances)
         notes += respellings(utterances)
         return utterances

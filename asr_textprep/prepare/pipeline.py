@@ -26,7 +26,7 @@ from asr_textprep.lm.text import DEFAULT_ORDER
 from asr_textprep.models import ModelOptions, Models
 from asr_textprep.ngram import Workspace
 from asr_textprep.ngram.estimate import check_settings
-from asr_textprep.prepare.analysis import Analysis, Occurrences, TextChunk
+from asr_textprep.prepare.analysis import CorpusStages, Occurrences, TextChunk
 from asr_textprep.prepare.report import render_report
 from asr_textprep.prepare.summary import Summary
 from asr_textprep.prepare.writer import FolderWriter
@@ -83,7 +83,7 @@ def prepare(
     pronouncer = Pronouncer(models, MSA.with_jeem(jeem), corpus.tags)
     lexicographer = Lexicographer(Vowelizer(models), pronouncer, limits)
     tables = DataDirectory.of(corpus) if corpus.is_folder else None
-    analysis = Analysis(corpus.tags, Splitter(models, _CACHED), lexicographer, bool(tables))
+    analysis = CorpusStages(corpus.tags, Splitter(models, _CACHED), lexicographer, bool(tables))
     versions = {name: version(name) for name in ("numpy", "onnxruntime")} | {
         "decomposer": models.decomposer.checksum,
         "diacritizer": models.diacritizer.checksum,

@@ -12,9 +12,10 @@ from asr_textprep.diacritize.bilstm.symbols import symbol_ids
 from asr_textprep.diacritize.convention import allowed_labels, with_sukuns
 from asr_textprep.diacritize.flat.codes import BLANK, Marked, from_classes, from_outputs
 from asr_textprep.diacritize.flat.corrections import Dictionary, correct_fathas, correct_letters
-from asr_textprep.diacritize.flat.folder import DICTIONARY, ENCODER, FLAT, STEP
+from asr_textprep.diacritize.flat.folder import DICTIONARY, ENCODER, STEP
 from asr_textprep.diacritize.readings import make_reading
 from asr_textprep.diacritize.tokens import as_word
+from asr_textprep.models.kinds import FLAT
 from asr_textprep.script.letters import SHADDA
 from asr_textprep.script.words import WORD, Word
 from asr_textprep.utterance import NBest
