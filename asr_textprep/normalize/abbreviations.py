@@ -34,8 +34,8 @@ _FIRST_LETTERS = f"[{''.join({written[0] for written in SHORT_FORMS} - {'('})}]"
 # Every short form is a word of one or two letters, or one of a few longer ones.
 _LONGER = [written for written in SHORT_FORMS if len(written) > 2 and written.isalpha()]
 _MAY_HOLD_ONE = re.compile(
-    f"[^{LETTERS}{MARKS}](?:{CONJUNCTION}?{_FIRST_LETTERS}|تغ|رض|رح|.?(?:{'|'.join(_LONGER)}))"
-    f"(?![{LETTERS}{MARKS}])"
+    f"[^{LETTERS}{MARKS}](?![{LETTERS}]{{5}})"
+    f"(?:{CONJUNCTION}?{_FIRST_LETTERS}|تغ|رض|رح|.?(?:{'|'.join(_LONGER)}))(?![{LETTERS}{MARKS}])"
 )
 # A letter just before it makes it an initial.
 _SHORT_FORM = re.compile(

@@ -2,6 +2,7 @@
 
 import re
 
+from asr_textprep.normalize.characters import signs_in
 from asr_textprep.normalize.english import is_english
 from asr_textprep.normalize.numbers.quantities import Code
 from asr_textprep.normalize.numbers.verbalizer import verbalize
@@ -36,7 +37,7 @@ def _part(text: str) -> str:
 
 def find_addresses(line: str) -> list[Replacement]:
     """Each address without its scheme. Its signs and digits are vowelized Arabic words."""
-    if not _MAY_HOLD_ONE.search(line) or is_english(line):
+    if not _MAY_HOLD_ONE.search(signs_in(line)) or is_english(line):
         return []
     return [
         spaced(

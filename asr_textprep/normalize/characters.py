@@ -74,6 +74,7 @@ _MISSING_SPACE = re.compile(f"({TEH_MARBUTA}[{MARKS}]*+)(?=[{LETTERS}][{MARKS}]*
 _WORD_OR_STRAY = re.compile(f"({WORD.pattern})|[{_KEPT_MARKS}{TATWEEL}]+")
 _SHADDA_LAST = re.compile(f"(?<=[{LETTERS}])[{SHORT_VOWELS}{TANWEEN}]{SHADDA}")
 _TIDY = re.compile(f"[!-~«]*+{TIDY_WORD}[!-~،؛؟»]*+")
+_NO_WORD = re.compile(f"[^{LETTERS}{MARKS} ]")
 _NOT_ARABIC = re.compile(f"[^{LETTERS}{MARKS}]+")
 
 
@@ -82,6 +83,15 @@ def plain_characters(line: str) -> str:
     if not _UNUSUAL.search(line):
         return line
     return _UNUSUAL.sub(lambda match: match[0].translate(_CHARACTERS), with_final_yehs(line))
+
+
+@lru_cache(4)
+def signs_in(line: str) -> str:
+    """The characters of a line that are no Arabic letters, marks or spaces.
+
+    They are few, so each step can look among them for what it needs, and skip the line.
+    """
+    return "".join(_NO_WORD.findall(line))
 
 
 def _tidy_word(match: re.Match[str]) -> str:

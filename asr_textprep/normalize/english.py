@@ -3,6 +3,7 @@
 import re
 from itertools import takewhile
 
+from asr_textprep.normalize.characters import signs_in
 from asr_textprep.normalize.latin import LATIN, LATIN_WORD
 from asr_textprep.normalize.numbers.nouns import UNIT_SIGNS
 from asr_textprep.normalize.replacements import Replacement, spaced
@@ -99,7 +100,7 @@ def _latin_run(words: list[str]) -> tuple[list[str], bool]:
 def find_english_numbers(line: str) -> list[Replacement]:
     """The numbers between Latin words, or at the end of two or more with no Arabic word beside."""
     found = []
-    numbers = [*_NUMBER.finditer(line)] if _HAS_LATIN.search(line) else []
+    numbers = [*_NUMBER.finditer(line)] if _HAS_LATIN.search(signs_in(line)) else []
     is_all_english = bool(numbers) and is_english(line)
     for number in numbers:
         start, end = number.span()

@@ -8,7 +8,7 @@ from asr_textprep.corpus.notes import Event
 from asr_textprep.corpus.tags import TAG_PHONES
 from asr_textprep.normalize.abbreviations import find_abbreviations
 from asr_textprep.normalize.addresses import find_addresses
-from asr_textprep.normalize.characters import tidy_token
+from asr_textprep.normalize.characters import signs_in, tidy_token
 from asr_textprep.normalize.english import find_english_numbers
 from asr_textprep.normalize.entities import find_entities
 from asr_textprep.normalize.numbers.reader import find_numbers
@@ -20,6 +20,7 @@ from asr_textprep.script.letters import FATHA, LETTERS, MARKS
 from asr_textprep.script.words import WORD
 
 _SPACES = re.compile("  +")
+_OPENING = re.compile(r"[\[(<]")
 _BRACKETED = re.compile(r"([\[(<])([\w ]{3,24})([\])>])")
 _LOOSE_HAMZA = re.compile("[\u0653-\u0655]")
 _SPACED_TAG = "|".join(
@@ -47,19 +48,19 @@ class Finder(NamedTuple):
 
 
 def _find_spaces(line: str) -> list[Replacement]:
-    return [Replacement(*run.span(), " ") for run in _SPACES.finditer(line)]
+    return [Replacement(*run.span(), " ") for run in _SPACES.finditer(line)] if "  " in line else []
 
 
 def _find_loose_hamzas(line: str) -> list[Replacement]:
     """Words in decomposed Unicode, which the later steps would not know."""
-    words = WORD.finditer(line) if _LOOSE_HAMZA.search(line) else ()
+    words = WORD.finditer(line) if _LOOSE_HAMZA.search(signs_in(line)) else ()
     return [Replacement(*w.span(), tidy_token(w[0])) for w in words if _LOOSE_HAMZA.search(w[0])]
 
 
 def _find_spaced_tags(line: str) -> list[Replacement]:
     """A tag is one token, however it was typed: ``[ not clear ]`` becomes ``[not_clear]``."""
     found = []
-    for match in _BRACKETED.finditer(line):
+    for match in _BRACKETED.finditer(line) if _OPENING.search(signs_in(line)) else ():
         tag = match[1] + "_".join(match[2].split()) + match[3]
         if tag != match[0] and tag in TAG_PHONES:
             found.append(Replacement(*match.span(), tag))

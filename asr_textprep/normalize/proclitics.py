@@ -2,6 +2,7 @@
 
 import re
 
+from asr_textprep.normalize.characters import signs_in
 from asr_textprep.normalize.latin import LATIN
 from asr_textprep.normalize.replacements import Replacement
 from asr_textprep.script.clitics import CLITIC_MARKS, CONJUNCTION, PREPOSITION, WITH_ARTICLE, attach
@@ -63,7 +64,7 @@ def with_clitics(clitics: str, word: str) -> str:
 def find_loose_articles(line: str) -> list[Replacement]:
     """The article of a Latin word, with its vowels: alone, it would be read as a word."""
     found = []
-    for match in _BEFORE_LATIN.finditer(line) if _LATIN.search(line) else ():
+    for match in _BEFORE_LATIN.finditer(line) if _LATIN.search(signs_in(line)) else ():
         if re.fullmatch(WITH_ARTICLE, prefix := strip_marks(match[1])):
             clitics = prefix.removesuffix(LAM).removesuffix(ALEF)
             found.append(Replacement(*match.span(), with_clitics(clitics, ARTICLE + SUKUN) + " "))

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from asr_textprep.normalize.characters import END_OF_VERSE
+from asr_textprep.normalize.characters import END_OF_VERSE, signs_in
 from asr_textprep.normalize.numbers.context import plain
 from asr_textprep.normalize.replacements import Replacement
 from asr_textprep.script.letters import LETTERS, MARKS, is_vowelized
@@ -31,11 +31,11 @@ _ORNATE = "\ufd3e\ufd3f"
 _VERSE_SIGN = re.compile(
     f" ?(?:[{_ORNATE}] ?[0-9]{{1,3}} ?[{_ORNATE}]|{END_OF_VERSE} ?[0-9]{{0,3}}|[\u06de\u06e9])"
 )
-_QUOTES_A_VERSE = re.compile(f'[{_MADDA}{_ORNATE}{{*«"](?:(?<![«"])|{_LETTERS})')
+_QUOTES_A_VERSE = re.compile(f"[{_MADDA}{_ORNATE}{{*]")
 _QUOTATION = re.compile(f"[{_ORNATE}][^{_ORNATE}]*[{_ORNATE}]")
 _NUMBER_IN_BRACKETS = re.compile(r" ?[({]([0-9]{1,3})[)}]")
 _ENDS_IN_A_NUMBER = re.compile(r"[({][0-9]{1,3}[)}][ .»\"}]*$")
-_MAY_HOLD_A_SIGN = re.compile(f"[{_ORNATE}{END_OF_VERSE}\u06de\u06e9]")
+_MAY_HOLD_A_SIGN = re.compile(f"[{_ORNATE}{END_OF_VERSE}\u06de\u06e9]|[({{][0-9]+[)}}]")
 _ENDS_VERSE = re.compile(f"[{_ORNATE}*}}]|\\([0-9]")
 
 
@@ -47,7 +47,7 @@ def may_hold_opening(line: str) -> bool:
 def find_opening_letters(line: str) -> list[Replacement]:
     """The names of the letters, vowelized."""
     found = []
-    may_hold_one = may_hold_opening(line) or _QUOTES_A_VERSE.search(line)
+    may_hold_one = may_hold_opening(line) or _QUOTES_A_VERSE.search(signs_in(line))
     for match in _OPENING.finditer(line) if may_hold_one else ():
         said, following = _OPENINGS[match[0].replace(_MADDA, "")]
         before = plain(line[max(0, match.start() - 30) : match.start()])
@@ -88,7 +88,9 @@ def _bracketed_verse_numbers(line: str) -> list[re.Match[str]]:
 
 def find_verse_signs(line: str) -> list[Replacement]:
     """The end of a verse and its number become a comma, or nothing at an end of the line."""
-    signs = [*_VERSE_SIGN.finditer(line)] if _MAY_HOLD_A_SIGN.search(line) else []
+    if not _MAY_HOLD_A_SIGN.search(signs_in(line)):
+        return []
+    signs = [*_VERSE_SIGN.finditer(line)]
     if not any(char.isdigit() for sign in signs for char in sign[0]):
         signs = sorted([*signs, *_bracketed_verse_numbers(line)], key=re.Match.start)
     found = []

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 
+from asr_textprep.normalize.characters import signs_in
 from asr_textprep.normalize.english import is_english
 from asr_textprep.normalize.numbers.amounts import any_of
 from asr_textprep.normalize.numbers.context import (
@@ -71,6 +72,7 @@ _RANGE = re.compile(
     f"[0-9] ?[%{_SYMBOLS}] ?[-–] ?[0-9]|[0-9] ?[-–] ?[%{_SYMBOLS}][0-9]|[0-9](?:~| ~ )[0-9]"
 )
 _ITEM_NUMBER = re.compile(r"[1-9][0-9]*(?![\w*#])")
+_MAY_STAND_ALONE = re.compile(f"[*#{_SYMBOLS}{''.join(SIGN_WORDS['alone'])}]")
 _KEY = re.compile("[*#](?<= .)(?![^ .،؛:؟!])")
 _REACH = 40
 
@@ -172,7 +174,8 @@ def _with_single_spaces(line: str, new: Replacement) -> Replacement:
 def find_signs(line: str) -> list[Replacement]:
     """The signs that belong with numbers, as vowelized words. The numbers stay in digits."""
     found: list[Replacement] = []
-    if (first := _MAY_HOLD_ONE.search(line)) and not is_english(line):
+    first = _MAY_HOLD_ONE.search(signs_in(line)) and _MAY_HOLD_ONE.search(line)
+    if first and not is_english(line):
         for sign in _SIGN.finditer(line, max(0, first.start() - 1)):
             new = _replacement(line, sign)
             if new and (not found or new.start >= found[-1].end):
@@ -182,7 +185,9 @@ def find_signs(line: str) -> list[Replacement]:
 
 def find_lone_signs(line: str) -> list[Replacement]:
     """Currency and other signs that no number has taken, as vowelized words."""
-    found = []
+    found: list[Replacement] = []
+    if not _MAY_STAND_ALONE.search(signs_in(line)):
+        return found
     for sign in _ALONE.finditer(line):
         noun = CURRENCY_SIGNS.get(sign[0])
         words = (

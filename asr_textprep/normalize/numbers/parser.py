@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from asr_textprep.corpus.tags import RESERVED
+from asr_textprep.normalize.characters import signs_in
 from asr_textprep.normalize.latin import LATIN, LATIN_WORD
 from asr_textprep.normalize.numbers import amounts, calendar, clock, codes, context, ordinals, pairs
 from asr_textprep.normalize.numbers.amounts import SHORT_SCALE, any_of
@@ -147,10 +148,14 @@ def _mention(line: str, match: re.Match[str], earliest: int) -> Mention | None:
     return parsed and Mention(lead.start, end + parsed.length, parsed, lead, before, is_aside)
 
 
+def may_hold_number(line: str) -> bool:
+    return bool(_HAS_NUMBER.search(signs_in(line)))
+
+
 def parse_numbers(line: str) -> list[Mention]:
     """The quantities of a line of `plain_characters`, from left to right."""
     mentions: list[Mention] = []
-    position = 0 if _HAS_NUMBER.search(line) else len(line)
+    position = 0 if may_hold_number(line) else len(line)
     # Two patterns skip Arabic words several times as fast as `_NUMBER.search` does.
     while start := _MAY_START.search(line, position):
         match = _NUMBER.match(line, start.start())

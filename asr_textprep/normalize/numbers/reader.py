@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from asr_textprep.normalize.numbers.agreement import Agreement, Chooser, ParsedLine, by_word_lists
 from asr_textprep.normalize.numbers.context import without_article
 from asr_textprep.normalize.numbers.declension import with_article
-from asr_textprep.normalize.numbers.parser import Mention, parse_numbers
+from asr_textprep.normalize.numbers.parser import Mention, may_hold_number, parse_numbers
 from asr_textprep.normalize.numbers.verbalizer import verbalize
 from asr_textprep.normalize.numbers.words import MSA, NumberWords
 from asr_textprep.normalize.proclitics import with_clitics
@@ -50,4 +50,4 @@ def find_numbers(
     line: str, chooser: Chooser = by_word_lists, words: NumberWords = MSA
 ) -> list[Replacement]:
     """`find_numbers_in` for one line."""
-    return find_numbers_in([line], chooser, words)[0]
+    return find_numbers_in([line], chooser, words)[0] if may_hold_number(line) else []
