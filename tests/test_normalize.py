@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from asr_textprep import TextprepError
+from asr_textprep.corpus import Corpus
 from asr_textprep.corpus.notes import Event
 from asr_textprep.normalize import Normalizer, abbreviations, cleaner
 from asr_textprep.pronounce import Phonemizer
@@ -181,6 +182,12 @@ def test_sclite_s_files_keep_optional_words_and_fragments(tmp_path, name, row):
     fold.files([tmp_path / name], tmp_path / "out")
     kept = "(اذن) كتا- {لا/نعم} (خمسة) (وعشرون) (ضحك) تم"
     assert (tmp_path / "out").read_text("utf-8") == row.format(kept) + "\n"
+
+
+def test_alternatives_in_classic_buckwalter_are_refused(tmp_path):
+    (tmp_path / "a.trn").write_text("qAl { nEm / lA } (u1)\n", "utf-8")
+    with pytest.raises(TextprepError, match="alternatives"):
+        asr.files([Corpus(tmp_path / "a.trn", buckwalter=True)], tmp_path / "out")
 
 
 def test_what_is_dropped_or_guessed_is_noted():

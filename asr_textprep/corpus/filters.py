@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count, islice, takewhile
 from typing import Any, TypeVar
 
-from asr_textprep.corpus.checks import misreadings
+from asr_textprep.corpus.checks import check_no_alternatives, misreadings
 from asr_textprep.corpus.decoding import check_length
 from asr_textprep.corpus.files import (
     STANDARD_STREAM,
@@ -114,6 +114,8 @@ class Filter(ABC):
         return partial(around_markup, self.process, marks_words=format in SCLITE_FORMATS)
 
     def _written(self, corpus: Corpus, record: Record, result: str) -> str:
+        if self.drops_signs and corpus.buckwalter and "{" not in record.text:  # braces as letters
+            check_no_alternatives(corpus, record)
         if isinstance(record, TimedWords):
             sources = self.sources(record.text, result)
             return record.retimed([(corpus.spell(token), rows) for token, rows in sources])

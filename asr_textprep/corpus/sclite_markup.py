@@ -72,18 +72,21 @@ def around_markup(
 
     `marks_words` says that brackets and hyphens are markup, as well as braces.
     """
-    if not marks_words and not any("{" in line for line in lines):
+    marked = {
+        i: _pieces(line)
+        for i, line in enumerate(lines)
+        if ("{" in line and _ALTERNATIVES.search(line))
+        or (marks_words and _MARKED_WORD.search(line))
+    }
+    if not marked:
         return process(lines, notes)
-    split = [_pieces(line) for line in lines]
-    texts = [[_stretches(text, marks_words) for text in pieces[::2]] for pieces in split]
-    flat = [(i, s.text) for i, line in enumerate(texts) for text in line for s in text]
+    results = process(["" if i in marked else line for i, line in enumerate(lines)], notes)
+    texts = {i: [_stretches(t, marks_words) for t in pieces[::2]] for i, pieces in marked.items()}
+    flat = [(i, s.text) for i, line in texts.items() for text in line for s in text]
     own: list[Note] = []
-    results = iter(process([text for _, text in flat], own))
+    said = iter(process([text for _, text in flat], own))
     notes += (note._replace(line_index=flat[note.line_index][0]) for note in own)
-    return [
-        _joined(
-            [" ".join(filter(None, [s.with_markup(next(results)) for s in text])) for text in line],
-            pieces[1::2],
-        )
-        for line, pieces in zip(texts, split, strict=True)
-    ]
+    for i, line in texts.items():
+        words = [" ".join(filter(None, [s.with_markup(next(said)) for s in text])) for text in line]
+        results[i] = _joined(words, marked[i][1::2])
+    return results
