@@ -69,14 +69,14 @@ def amounts(written: str, scale: int) -> Iterator[tuple[str, list[Decimal | int]
     if re.fullmatch(r"[0-9]+(?:[,،][0-9]{3})*(?:\.[0-9]+)?", written):
         value = Decimal(re.sub("[,،]", "", written))
         yield "amount", [value * scale if value == int(value) else value]
-        for size in (100, 1000):
-            yield "money", [part for part in divmod(value * size, size) if part]
+        for size in (100, 1000):  # the noun alone says "one" dollar or cent
+            yield "money", [part for part in divmod(value * size, size) if part > 1]
     if re.fullmatch(r"[0-9]+(?:\.[0-9]{3})+", written):
         yield "thousands with dots", [int("".join(runs)) * scale]
     if len(runs) > 1:
         value = Decimal(f"{''.join(runs[:-1])}.{runs[-1]}")
         yield "decimal comma", [value * scale if value == int(value) else value]
-        yield "decimal comma", [part for part in divmod(value * 100, 100) if part]
+        yield "decimal comma", [part for part in divmod(value * 100, 100) if part > 1]
         yield "list", [*map(int, runs[:-1]), int(runs[-1]) * scale]
 
 
@@ -99,6 +99,8 @@ def readings(written: str) -> Iterator[tuple[str, list[Decimal | int]]]:
     if len(numbers) in (2, 3):
         yield "date in another order", numbers[::-1]
         yield "date in another order", [numbers[1], numbers[0], *numbers[2:]]
+    if len(runs) == 1 and len(runs[0]) == 4:
+        numbers = [*divmod(numbers[0], 100)]
     yield "time", [numbers[0] % 12 or 12, *filter(None, numbers[1:])]
 
 
