@@ -4,27 +4,28 @@ from collections import Counter
 import numpy as np
 import pytest
 import torch
-from conftest import lines_of, nfc, snapshot
+from conftest import nfc, snapshot
 
 from asr_textprep import TextprepError, errors
-from asr_textprep.corpus.folders import model_folder, output_folder
-from asr_textprep.diacritize import Diacritizer, train_diacritizer, train_teacher
+from asr_textprep.corpus.folders import output_folder
+from asr_textprep.diacritize import Diacritizer, train_diacritizer
 from asr_textprep.diacritize.analyser import Analyser
 from asr_textprep.diacritize.bilstm.engine import Bilstm
-from asr_textprep.diacritize.bilstm.runtime import DIACRITIZER, Encoded, Runtime
+from asr_textprep.diacritize.bilstm.network import Network, Shape
+from asr_textprep.diacritize.bilstm.on_device import OnDevice
+from asr_textprep.diacritize.bilstm.runtime import Encoded, Runtime
 from asr_textprep.diacritize.bilstm.symbols import symbol_ids
 from asr_textprep.diacritize.bilstm.training import loop, text
 from asr_textprep.diacritize.bilstm.training.export import export
 from asr_textprep.diacritize.bilstm.training.labels import Labeller
-from asr_textprep.diacritize.bilstm.training.names import as_name, in_arabic_syllables
-from asr_textprep.diacritize.bilstm.training.network import Network, Shape
-from asr_textprep.diacritize.bilstm.training.on_device import OnDevice
+from asr_textprep.diacritize.bilstm.training.typing_noise import misspelled, right_spellings
 from asr_textprep.diacritize.convention import LABELS, without_helping_vowels
 from asr_textprep.models import Models
+from asr_textprep.models.kinds import DIACRITIZER
 from asr_textprep.prepare import prepare
 from asr_textprep.script.buckwalter import to_buckwalter
 from asr_textprep.script.clitics import SPLITS, Article, Split
-from asr_textprep.script.letters import LETTERS, strip_marks
+from asr_textprep.script.letters import strip_marks
 from asr_textprep.script.words import parse_word
 
 SENTENCES = ["كَتَبَ الْوَلَدُ دَرْسًا", "هَذِهِ كُتُبٌ جَدِيدَةٌ", "وَالشَّمْسُ فِي السَّمَاءِ"]
@@ -78,27 +79,18 @@ def test_word_counts_split_names_that_the_analyser_lacks(database):
     assert label(parse_word("ويلز")).bits[0, 1] == 1
 
 
-def test_the_teacher_leaves_a_foreign_name_without_an_ending(database):
-    label = Labeller(Analyser(database), Counter({"جاكسون": 9, "إقصائه": 9, "الكويت": 9}))
-    for given, written in (("جَاكْسُونُ", "جَاكْسُونْ"), ("إِقْصَائِهِ", None), ("الْكُوَيْتِ", None)):
-        target = label(parse_word(strip_marks(given)))
-        assert as_name(parse_word(given), target) == parse_word(written or given)
-
-
 @pytest.mark.parametrize(
-    ("given", "written"),
+    ("line", "typed"),
     [
-        ("بْرِيطَانِيَا", "بِرِيطَانْيَا"),
-        ("وَبْرِيطَانِيَا", "وَبِرِيطَانْيَا"),
-        ("الْبْرِيطَانِيُّ", "الْبِرِيطَانِيُّ"),
-        ("تْشَارْلْزْ", "تِشَارْلِزْ"),
-        *((same, same) for same in ("سْتَالِينْ", "تُرْكِيَا", "بْنُ", "وَلْيَكْتُبْ", "يَلْتَقِيَا")),
+        ("أَضْغَطُ هُنَا", {"أضغط هنا"}),
+        ("كَأَنَّ الْبَيْتَ", {"كأن البيت"}),
+        ("أَضْغَطُ الْأَزْرَارَ", {"أضغط الأزرار", "اضغط الازرار", "أضغط الازرار"}),
     ],
 )
-def test_the_teacher_breaks_up_foreign_clusters(database, given, written):
-    label = Labeller(Analyser(database), Counter({"بريطانيا": 9, "وبريطانيا": 3, "ليكتب": 9}))
-    target = label(parse_word(strip_marks(given)))
-    assert in_arabic_syllables(parse_word(given), target) == parse_word(written)
+def test_a_slip_makes_another_word_only_beside_a_plain_slip(line, typed):
+    spellings = right_spellings(Counter({"كان": 50, "كأن": 9, "الأزرار": 500, "الازرار": 1}))
+    words, rng = list(map(parse_word, line.split())), random.Random(0)
+    assert {" ".join(misspelled(words, spellings, rng)) for _ in range(300)} == typed
 
 
 def test_the_exported_graphs_compute_what_torch_does(tmp_path):
@@ -150,31 +142,6 @@ def test_fine_tuning_learns_a_new_word_and_keeps_the_rest(write, tmp_path):
     assert tuned(other).split()[1:3] == Diacritizer()(other).split()[1:3]
 
 
-def test_the_teacher_vowelizes_sentences_and_reuses_its_states(corpus, database, write, tmp_path):
-    from transformers import BertConfig, BertModel, BertTokenizer
-
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *LETTERS, *(f"##{letter}" for letter in LETTERS)]
-    BertTokenizer({piece: i for i, piece in enumerate(pieces)}).save_pretrained(tmp_path / "bert")
-    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 1}
-    BertModel(BertConfig(vocab_size=len(pieces), intermediate_size=16, **sizes)).save_pretrained(
-        tmp_path / "bert"
-    )
-    sentence = "ذهب الولد إلى المدرسة في الصباح ثم عاد إلى البيت ."
-    bare = write("bare.txt", f"عنوان قصير\n{sentence} {sentence}")
-    options = {"label": bare, "encoder": str(tmp_path / "bert"), "steps": 5, "morph_db": database}
-    train_diacritizer([corpus], tmp_path / "tuned", fine_tune=True, steps=1)
-    for bases in (None, [model_folder(DIACRITIZER, None), tmp_path / "tuned"]):
-        said = []
-        train_teacher(
-            [corpus], tmp_path / "taught.txt", fine_tune=bases, report=said.append, **options
-        )
-        assert any("encoded" in message for message in said) == (not bases)
-        assert sum(message.startswith("step 5 ") for message in said) == 1
-        (taught,) = lines_of(tmp_path / "taught.txt")
-        assert strip_marks(taught) == sentence
-        assert nfc("الْوَلَدُ إِلَى الْمَدْرَسَةِ") in nfc(taught)
-
-
 def test_an_interrupted_run_resumes_to_the_same_bytes(corpus, database, tmp_path):
     options = {"steps": 25, "morph_db": database}
     train_diacritizer([corpus], tmp_path / "whole", **options)
@@ -224,7 +191,7 @@ def test_the_network_leaves_no_tensor_on_the_cpu():
     """torch's meta device computes nothing, but like a GPU it refuses a mix of devices."""
     source = text.TrainingText([text.passages(SENTENCES)], None, 0)
     network = Network(Shape(ngram_rows=101)).to("meta")
-    assert network(next(source.round(0, [1.0]))).device.type == "meta"
+    assert network(next(source.round(0, [1.0]))[0]).device.type == "meta"
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")

@@ -23,6 +23,7 @@ def _diacritizer(arguments: Namespace) -> None:
         arguments.output,
         **named(arguments, "fine_tune", "weights", "steps", "morph_db", "seed", "device", "jobs"),
         **named(arguments, "network", "layers", "weight_noise", "corrections"),
+        **named(arguments, "step_tokens", "rate", "drop_phrases"),
         report=say,
     )
     say(f"Wrote {arguments.output}, for 'diacritize --model'")
@@ -31,22 +32,24 @@ def _diacritizer(arguments: Namespace) -> None:
 def _teacher(arguments: Namespace) -> None:
     from asr_textprep.diacritize import train_teacher
 
-    *corpora, bare = open_corpora([*arguments.files, arguments.label], arguments)
+    label = [arguments.label] if arguments.label else []
+    corpora = open_corpora([*arguments.files, *label], arguments)
     options = ("tokens", "source_tokens", "fine_tune", "weights", "steps", "morph_db", "encoder")
     train_teacher(
-        corpora,
+        corpora[: len(arguments.files)],
         arguments.output,
-        label=bare,
-        **named(arguments, *options, "seed", "jobs"),
+        label=corpora[-1] if label else None,
+        **named(arguments, *options, "rate", "seed", "device", "jobs"),
         report=say,
     )
-    say(f"Wrote {arguments.output}, for 'train diacritizer'")
+    say(f"Wrote {arguments.output}, for '{'train diacritizer' if label else 'diacritize --model'}'")
 
 
 def _add_diacritizer_options(parser: ArgumentParser) -> None:
     add_weights(parser, "each file's share of the training, in order (default: its size)")
+    parser.add_argument("--steps", metavar="N", type=int, help="default: four passes over the text")
     parser.add_argument(
-        "--steps", metavar="N", type=int, help="of 3,000 tokens each (default: four passes)"
+        "--step-tokens", metavar="N", type=int, help="default: 3,000; 6,000 is faster on much text"
     )
     parser.add_argument(
         "--fine-tune",
@@ -55,6 +58,12 @@ def _add_diacritizer_options(parser: ArgumentParser) -> None:
         const=True,
         default=False,
         help="start from the bundled model, or from this folder (default: from scratch)",
+    )
+    parser.add_argument(
+        "--drop-phrases", action="store_true", help="leave out that model's phrase table"
+    )
+    parser.add_argument(
+        "--rate", type=float, help="the peak learning rate (default: 0.008; 0.002 in fine-tuning)"
     )
     add_morph_db(parser, "to learn from bare text too")
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="default: 0")
@@ -83,7 +92,7 @@ def _add_diacritizer_options(parser: ArgumentParser) -> None:
 
 
 def _add_teacher_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--label", metavar="FILE", required=True, help="the bare text to vowelize")
+    parser.add_argument("--label", metavar="FILE", help="bare text to vowelize into the output")
     for option, default, meaning in (
         ("--tokens", 1_000_000, "how much of it"),
         ("--source-tokens", 200_000, "the most to read of each vowelized file"),
@@ -97,15 +106,19 @@ def _add_teacher_options(parser: ArgumentParser) -> None:
         "--fine-tune",
         metavar="DIR",
         action="append",
-        help="the model to start from; repeat it to average several (default: the bundled one)",
+        help="a model to start from, or 'accurate'; repeat it to average several",
     )
     parser.add_argument(
         "--encoder",
         metavar="NAME",
-        default="FacebookAI/xlm-roberta-base",
-        help="a Hugging Face model, or a folder that holds one (default: %(default)s)",
+        help="a Hugging Face model, or a folder that holds one (default: that of --fine-tune, "
+        "or FacebookAI/xlm-roberta-base)",
     )
-    add_morph_db(parser, "whose readings the teacher prefers")
+    parser.add_argument(
+        "--rate", type=float, default=0.003, help="the peak learning rate (default: %(default)s)"
+    )
+    add_morph_db(parser, "to learn from bare words too")
+    add_device(parser)
 
 
 def add_commands(models: Commands) -> None:
@@ -124,10 +137,11 @@ def add_commands(models: Commands) -> None:
         models,
         "teacher",
         _teacher,
-        "vowelize bare text with a slow, more accurate network, to train on; needs 'teacher' extra",
+        "train a slow, accurate model on a pretrained encoder; needs the 'teacher' extra",
+        "train teacher vowelized.txt --fine-tune accurate -o my-teacher",
         "train teacher vowelized.txt --label bare.txt -o taught.txt",
     )
-    add_output(teacher, "FILE", "the vowelized text")
+    add_output(teacher, "PATH", "the model's folder or, with --label, the vowelized text")
     _add_teacher_options(teacher)
 
     for parser in (diacritizer, teacher):

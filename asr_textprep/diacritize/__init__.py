@@ -1,10 +1,10 @@
 """Add the vowel marks, with a BiLSTM or with layers of n-gram models."""
 
-from asr_textprep.diacritize.bilstm.teach import train_teacher
-from asr_textprep.diacritize.bilstm.train import train_diacritizer
+from asr_textprep.diacritize.accurate.train import train_teacher
 from asr_textprep.diacritize.bilstm.train_phrases import train_phrases
 from asr_textprep.diacritize.diacritizer import Diacritizer, WordReadings
 from asr_textprep.diacritize.layered.train import train_layered
+from asr_textprep.diacritize.train import train_diacritizer
 
 __all__ = [
     "Diacritizer",

@@ -8,6 +8,7 @@ Device = Literal["cpu", "cuda"]
 EngineName = Literal["bilstm", "layered"]
 
 DIACRITIZER = Kind("diacritizer", 1)
+ACCURATE = Kind("accurate diacritizer", 1)
 FLAT = Kind("flat diacritizer", 1)
 LAYERED = Kind("layered diacritizer", 1)
 DECOMPOSER = Kind("decomposer", 1)
@@ -37,6 +38,13 @@ LOADERS = {
             DIACRITIZER,
             "asr_textprep.diacritize.bilstm.loading:load_bilstm",
             ("device",),
+            "bilstm",
+            splits=True,
+        ),
+        Loader(
+            ACCURATE,
+            "asr_textprep.diacritize.accurate.loading:load_accurate",
+            ("device", "encoder"),
             "bilstm",
             splits=True,
         ),

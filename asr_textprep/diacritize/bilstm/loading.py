@@ -10,6 +10,6 @@ from asr_textprep.models.kinds import Device
 def load_bilstm(folder: Path, device: Device = "cpu") -> Bilstm:
     if device == "cpu":
         return Bilstm(folder, Runtime(folder))
-    from asr_textprep.diacritize.bilstm.training.on_device import OnDevice
+    from asr_textprep.diacritize.bilstm.on_device import OnDevice
 
     return Bilstm(folder, Runtime(folder, OnDevice(folder, device)))

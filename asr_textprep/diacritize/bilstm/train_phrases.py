@@ -7,17 +7,19 @@ from pathlib import Path
 from asr_textprep.corpus.checks import checked_chunks
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import as_corpora, map_chunks
-from asr_textprep.corpus.folders import Draft, model_folder, open_model, output_folder
+from asr_textprep.corpus.folders import Draft, open_model, output_folder
 from asr_textprep.corpus.notes import Notes
 from asr_textprep.corpus.parallel import Workers
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
-from asr_textprep.diacritize.bilstm.phrases import PHRASES, PhraseTable
-from asr_textprep.diacritize.bilstm.runtime import DIACRITIZER
+from asr_textprep.diacritize.bilstm.folder import PHRASES
+from asr_textprep.diacritize.bilstm.phrases import PhraseTable
 from asr_textprep.diacritize.bilstm.training.phrase_cases import CaseFinder, Cases
 from asr_textprep.diacritize.bilstm.training.phrase_weights import fitted_weights
 from asr_textprep.errors import TextprepError
+from asr_textprep.models.handles import BUNDLED
+from asr_textprep.models.kinds import DIACRITIZER
 
-# Two bytes each. On 34 million words, twice as many mend only 0.03% more of the words.
+# Two bytes each.
 DEFAULT_ENTRIES = 3_000_000
 _MOST_ENTRIES = 50_000_000
 
@@ -51,7 +53,7 @@ def train_phrases(
     if not 1 <= entries <= _MOST_ENTRIES:
         raise TextprepError(f"entries is {entries}. Give 1 to {_MOST_ENTRIES:,}.")
     corpora, notes, workers = as_corpora(sources), Notes(), Workers(jobs)
-    base = model_folder(DIACRITIZER, model)
+    base = BUNDLED / DIACRITIZER.name if model is None else Path(model).absolute()
     manifest, finder, parts = open_model(base, DIACRITIZER, ()), CaseFinder(base), []
     with output_folder(output, DIACRITIZER, [corpus.path for corpus in corpora]) as draft:
         for corpus in corpora:

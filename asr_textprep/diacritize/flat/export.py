@@ -7,11 +7,11 @@ import onnx
 from torch import nn
 
 from asr_textprep.corpus.files import encode_lines
+from asr_textprep.diacritize.bilstm.network import UNIT
 from asr_textprep.diacritize.bilstm.training.graph import (
     F32,
     I64,
     U8,
-    UNIT,
     Graph,
     as_array,
     save_graph,

@@ -1,6 +1,7 @@
 """The one-to-one network and the one-to-many transducer in torch, and their training text."""
 
-from collections.abc import Callable, Iterable, Sequence
+import random
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
@@ -11,12 +12,9 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from asr_textprep.diacritize.bilstm.symbols import SYMBOLS, symbol_ids
-from asr_textprep.diacritize.bilstm.training.batches import Group
-from asr_textprep.diacritize.bilstm.training.text import TrainingText, passages
-from asr_textprep.diacritize.bilstm.training.typists import Typed
+from asr_textprep.diacritize.bilstm.training.text import Group, TrainingText, passages
 from asr_textprep.diacritize.convention import LABELS
 from asr_textprep.diacritize.flat.codes import BLANK, CLASSES, Marked, to_classes, to_outputs
-from asr_textprep.script.words import Word
 
 # The paper's sentences are about this long, and a transducer's cost grows with the square.
 _LONGEST = 14
@@ -56,10 +54,11 @@ class Text(TrainingText):
         rows.pop()
         return Line([(s, label or "") for s, label in rows], [x is not None for _, x in rows])
 
-    def batch(
-        self, groups: Sequence[Group], typist: Callable[[list[Word]], list[Typed]]
-    ) -> list[Line]:
+    def batch(self, groups: Sequence[Group], rng: random.Random) -> list[Line]:
         return list(map(self._line, chain.from_iterable(groups)))
+
+    def losses(self, network: "Letters", batch: list[Line]) -> dict[str, Tensor]:
+        return network.losses(batch)
 
 
 def transducer_loss(blanks: Tensor, writes: Tensor, frames: Tensor, outputs: Tensor) -> Tensor:

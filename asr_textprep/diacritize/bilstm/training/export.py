@@ -7,20 +7,17 @@ import onnx
 from onnx import TensorProto
 from torch import nn
 
-from asr_textprep.diacritize.bilstm.runtime import LINE_GRAPH, WORD_GRAPH
+from asr_textprep.diacritize.bilstm.folder import LINE_GRAPH, WORD_GRAPH
+from asr_textprep.diacritize.bilstm.network import POSITIVE, SIGNED, UNIT, Network
 from asr_textprep.diacritize.bilstm.training.graph import (
     F32,
     I64,
-    POSITIVE,
-    SIGNED,
     U8,
-    UNIT,
     Graph,
     as_array,
     save_graph,
 )
-from asr_textprep.diacritize.bilstm.training.network import Network
-from asr_textprep.diacritize.bilstm.training.weights import write_weights
+from asr_textprep.diacritize.bilstm.weights import write_weights
 
 
 def _word_graph(network: Network, window_scale: float) -> onnx.GraphProto:

@@ -8,7 +8,7 @@ that have AVX2 without VNNI.
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import onnx
@@ -17,25 +17,13 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from asr_textprep.diacritize.bilstm.training.network import LIMIT
+from asr_textprep.diacritize.bilstm.network import UNIT, Range
 
 _OPSET = 18
 _IR_VERSION = 9
 U8, I64, F32 = TensorProto.UINT8, TensorProto.INT64, TensorProto.FLOAT
 
 _Port = tuple[str, int, Sequence[int | str]]
-
-
-class _Range(NamedTuple):
-    """How a bounded tensor is held in unsigned bytes."""
-
-    scale: float
-    zero: int
-
-
-UNIT = _Range(1 / 127, 128)
-SIGNED = _Range(LIMIT / 127, 128)
-POSITIVE = _Range(LIMIT / 255, 0)
 
 
 def as_array(tensor: Tensor) -> NDArray[np.float32]:
@@ -73,17 +61,17 @@ class Graph:
     def lookup(self, table: Any, ids: str, dtype: type = np.float32) -> str:
         return self.op("Gather", self.constant(table, dtype), ids)
 
-    def _range(self, range_: _Range) -> tuple[str, str]:
+    def _range(self, range_: Range) -> tuple[str, str]:
         return self.constant(range_.scale, np.float32), self.constant(range_.zero, np.uint8)
 
-    def quantise(self, x: str, range_: _Range) -> str:
+    def quantise(self, x: str, range_: Range) -> str:
         """Also clamps, since bytes saturate at the ends of the range."""
         return self.op("QuantizeLinear", x, *self._range(range_))
 
-    def dequantise(self, x: str, range_: _Range) -> str:
+    def dequantise(self, x: str, range_: Range) -> str:
         return self.op("DequantizeLinear", x, *self._range(range_))
 
-    def linear(self, x: str, range_: _Range, weight: Tensor, bias: Tensor | None) -> str:
+    def linear(self, x: str, range_: Range, weight: Tensor, bias: Tensor | None) -> str:
         scales = np.abs(as_array(weight)).max(1) / 63 + 1e-12
         integers = self.constant(np.round(as_array(weight).T / scales), np.int8)
         product = self.op("MatMulInteger", x, integers, self.constant(range_.zero, np.uint8))
@@ -91,7 +79,7 @@ class Graph:
         y = self.op("Mul", floats, self.constant(scales * range_.scale, np.float32))
         return y if bias is None else self.op("Add", y, self.constant(as_array(bias), np.float32))
 
-    def dense(self, x: str, range_: _Range, layer: nn.Linear) -> str:
+    def dense(self, x: str, range_: Range, layer: nn.Linear) -> str:
         return self.linear(x, range_, layer.weight, layer.bias)
 
     def gate_inputs(self, x: str, lstm: nn.LSTM, backward: bool = False) -> str:

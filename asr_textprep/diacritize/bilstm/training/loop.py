@@ -68,14 +68,14 @@ def fit(
     weight_noise: float = 0,
     device: str = "cpu",
 ) -> None:
-    """Train a module that has a `shape` and `losses`, going on from `checkpoint` if it exists.
+    """Train a module that has a `shape`, going on from `checkpoint` if it exists.
 
     The first half of the steps has no `weight_noise`, as in Abandah et al.
     """
     network.to(device).train()
     optimizer = Optimizer(network)
-    state = network.state_dict() | optimizer.state
-    run = json.dumps([text.sizes, list(shares), seed, rate, asdict(network.shape), weight_noise])
+    sizes = [text.sizes, text.step_tokens, asdict(network.shape)]
+    run = json.dumps([*sizes, list(shares), seed, rate, weight_noise])
     done = 0
     if checkpoint.exists():
         with np.load(checkpoint) as saved:
@@ -85,8 +85,9 @@ def fit(
                     "Delete it to start again, or choose another output folder."
                 )
             done = int(saved["rounds"])
-            for name, tensor in state.items():
-                tensor.copy_(torch.from_numpy(saved[name]))
+            tensors = {name: torch.from_numpy(saved[name]) for name in saved if name != "run"}
+        network.load_state_dict({name: tensors[name] for name in network.state_dict()})
+        optimizer.restore(tensors)
         report(f"resuming after step {done * STEPS_PER_ROUND}")
 
     rounds = math.ceil(steps / STEPS_PER_ROUND)
@@ -97,11 +98,12 @@ def fit(
         batches = islice(text.round(number, shares), length)
         for step, batch in enumerate(batches, number * STEPS_PER_ROUND + 1):
             with _noisy(network, weight_noise * (2 * step > steps)):
-                losses = network.losses(batch)
+                losses = text.losses(network, batch)
                 torch.autograd.backward(list(losses.values()))
-            optimizer.step(step, rate * _rate(step, steps))
+            optimizer.step(rate * _rate(step, steps))
             for name, loss in losses.items():
                 means[name] += loss.item() / length
+        state = network.state_dict() | optimizer.state()
         arrays = {name: tensor.cpu().numpy() for name, tensor in state.items()}
         with output_file(checkpoint) as stream:
             np.savez(stream, allow_pickle=False, run=run, rounds=number + 1, **arrays)

@@ -12,11 +12,11 @@ from asr_textprep.diacritize.bilstm.symbols import (
     SPLIT_SCORES,
     STATES,
 )
-from asr_textprep.diacritize.bilstm.training.batches import Batch
+from asr_textprep.diacritize.bilstm.training.answers import Answers
 from asr_textprep.diacritize.convention import LABELS
 
 # From each state and label to the state that follows.
-_MOVES = functional.one_hot(torch.from_numpy(NEXT_STATE), STATES).flatten(0, 1).float()
+_MOVES = functional.one_hot(torch.from_numpy(NEXT_STATE), STATES).flatten(0, 1).T.float()
 
 
 def _allowed(bits: Tensor, answers: int) -> Tensor:
@@ -28,38 +28,40 @@ def _set_loss(scores: Tensor, bits: Tensor) -> Tensor:
     return (scores.logsumexp(1) - scores.masked_fill(~allowed, -1e4).logsumexp(1)).sum()
 
 
-def alternative_log_probs(scores: Tensor, batch: Batch) -> Tensor:
+def _alternative_log_probs(scores: Tensor, answers: Answers) -> Tensor:
     """The log probability of each alternative, summed over its allowed labels in turn."""
-    probabilities = scores[:, LABEL_SCORES].reshape(-1, STATES, len(LABELS)).softmax(2)
-    letters, bits = batch.choices
-    lengths, order = batch.alternative_lengths.sort(descending=True, stable=True)
-    firsts = (batch.alternative_lengths.cumsum(0) - batch.alternative_lengths)[order]
+    letters, bits = answers.choices
+    lengths, order = answers.alternative_lengths.sort(descending=True, stable=True)
+    firsts = (answers.alternative_lengths.cumsum(0) - answers.alternative_lengths)[order]
     places = [firsts[lengths > i] + i for i in range(int(lengths[0]) if len(lengths) else 0)]
     rows = torch.cat([firsts[:0], *places])
-    allowed = probabilities[letters[rows]] * _allowed(bits[rows], len(LABELS))[:, None]
-    states = functional.one_hot(torch.full_like(order, FIRST_STATE), STATES).float()
+    # Letters lie along the last axis, since torch is slow on short rows.
+    own = scores.index_select(0, letters[rows]).T[LABEL_SCORES].unflatten(0, (STATES, len(LABELS)))
+    allowed = own.contiguous().softmax(1) * _allowed(bits[rows], len(LABELS)).T
+    states = functional.one_hot(torch.full_like(order, FIRST_STATE), STATES).T.float()
     logs = torch.zeros(len(order))
-    for step in torch.split(allowed, [len(place) for place in places]) if places else ():
-        states = (states[: len(step), :, None] * step).flatten(1) @ _MOVES + 1e-12
-        mass = states.sum(1)
-        states = states / mass[:, None]
-        logs = logs + functional.pad(mass.log(), (0, len(order) - len(step)))
+    for step in torch.split(allowed, [len(place) for place in places], 2) if places else ():
+        live = step.shape[2]
+        states = _MOVES @ (states[:, None, :live] * step).flatten(0, 1) + 1e-12
+        mass = states.sum(0)
+        states = states / mass
+        logs = logs + functional.pad(mass.log(), (0, len(order) - live))
     return logs[order.argsort()]
 
 
-def _marks_loss(scores: Tensor, batch: Batch) -> Tensor:
+def _marks_loss(scores: Tensor, answers: Answers) -> Tensor:
     """A word's probability is the weighted sum over its alternatives."""
-    masses = batch.weights * alternative_log_probs(scores, batch).double().exp()
-    known, owners = torch.unique_consecutive(batch.alternative_words, return_inverse=True)
+    masses = answers.weights * _alternative_log_probs(scores, answers).double().exp()
+    known, owners = torch.unique_consecutive(answers.alternative_words, return_inverse=True)
     words = torch.full((len(known),), 1e-300, dtype=torch.double).index_add(0, owners, masses)
     return -words.log().sum().float()
 
 
-def batch_losses(scores: Tensor, batch: Batch) -> dict[str, Tensor]:
-    """Per running word."""
+def word_losses(scores: Tensor, answers: Answers, words: int) -> dict[str, Tensor]:
+    """The mean over so many running `words`."""
     losses = {
-        "marks": _marks_loss(scores, batch),
-        "spelling": _set_loss(scores[:, SPELLING_SCORES], batch.bits[:, 0]),
-        "splits": _set_loss(scores[:, SPLIT_SCORES], batch.bits[:, 1]),
+        "marks": _marks_loss(scores, answers),
+        "spelling": _set_loss(scores[:, SPELLING_SCORES], answers.bits[:, 0]),
+        "splits": _set_loss(scores[:, SPLIT_SCORES], answers.bits[:, 1]),
     }
-    return {name: loss / (batch.word_rows[-1] + 1) for name, loss in losses.items()}
+    return {name: loss / words for name, loss in losses.items()}

@@ -1,66 +1,73 @@
-"""Muon for the weight matrices, Adam for the rest."""
+"""Muon for the weight matrices, and Adam for the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor, nn, optim
+from torch.overrides import TorchFunctionMode
 
-from asr_textprep.diacritize.bilstm.training.precision import product_type
+from asr_textprep.diacritize.bilstm.precision import product_type
 
-_MOMENTUM = 0.9
-_DECAY = 0.04
+# A row of the hashed table is seldom in a batch, so it takes larger steps.
+_TABLE_RATE = 2.8
 
 
-def _orthogonalised(update: Tensor) -> Tensor:
-    """Newton-Schulz steps that bring all singular values near 1.
+class _WithoutEmulation(TorchFunctionMode):
+    """Muon asks for bfloat16 even where the processor only emulates it, many times slower."""
 
-    torch's own Muon does this in bfloat16, even where the processor only emulates that.
-    """
-    tall = update.shape[0] > update.shape[1]
-    x = update.T if tall else update
-    x = (x / (x.norm() + 1e-7)).to(product_type(x.device.type))
-    for _ in range(4):
-        gram = x @ x.T
-        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
-    return x.T if tall else x
+    def __torch_function__(
+        self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
+    ) -> Any:
+        if func is Tensor.bfloat16 and args[0].is_cpu:
+            return args[0].to(product_type(), copy=True)
+        return func(*args, **kwargs or {})
 
 
 class Optimizer:
     """Updates a network. Its whole state is a flat table of tensors, for checkpoints."""
 
     def __init__(self, network: nn.Module) -> None:
-        self._parameters = dict(network.named_parameters())
-        self.state = {
-            f"{moment}/{name}": torch.zeros_like(parameter)
-            for name, parameter in self._parameters.items()
-            for moment in self._moments(name)
+        table, matrices, others = [], [], []
+        for name, parameter in network.named_parameters():
+            if name.startswith("ngrams"):
+                table.append(parameter)
+            elif parameter.ndim == 2 and not name.startswith(("symbols", "hints", "scores")):
+                matrices.append(parameter)
+            else:
+                others.append(parameter)
+        muon = optim.Muon(
+            matrices, weight_decay=0.04, momentum=0.9, ns_steps=4, adjust_lr_fn="match_rms_adamw"
+        )
+        self._parts: list[tuple[optim.Optimizer, float]] = [
+            (muon, 1),
+            (optim.Adam(others, betas=(0.9, 0.99)), 1),
+        ]
+        if table:
+            self._parts.append((optim.SparseAdam(table, betas=(0, 0.98), eps=1e-7), _TABLE_RATE))
+
+    def step(self, rate: float) -> None:
+        """Apply and clear the gradients."""
+        for part, factor in self._parts:
+            part.param_groups[0]["lr"] = factor * rate
+            with _WithoutEmulation():
+                part.step()
+            part.zero_grad()
+
+    def state(self) -> dict[str, Tensor]:
+        return {
+            f"optimizer/{i}/{number}/{name}": torch.as_tensor(value)
+            for i, (part, _) in enumerate(self._parts)
+            for number, values in part.state_dict()["state"].items()
+            for name, value in values.items()
         }
 
-    def _moments(self, name: str) -> Iterator[str]:
-        if name != "ngrams.weight":
-            yield "mean"
-        if "bias" in name or name.startswith(("ngrams", "symbols", "hints", "scores")):
-            yield "square"
-
-    @torch.no_grad()
-    def step(self, number: int, rate: float) -> None:
-        """Apply and clear the gradients. Steps are numbered from 1."""
-        for name, parameter in self._parameters.items():
-            grad, parameter.grad = parameter.grad, None
-            assert grad is not None
-            mean, square = self.state.get(f"mean/{name}"), self.state.get(f"square/{name}")
-            if mean is None:  # Adagrad with slow forgetting, on the rows that the batch used
-                assert square is not None
-                grad = grad.coalesce()
-                rows, values = grad.indices()[0], grad.values()
-                square[rows] = seen = square[rows].mul_(0.98).addcmul_(values, values)
-                parameter.index_add_(0, rows, values / (seen.sqrt_() + 1e-6), alpha=-20 * rate)
-            elif square is None:
-                update = _orthogonalised(grad.lerp(mean.lerp_(grad, 1 - _MOMENTUM), _MOMENTUM))
-                parameter.mul_(1 - rate * _DECAY)
-                parameter.add_(update, alpha=-rate * 0.2 * max(parameter.shape) ** 0.5)
-            else:
-                mean.lerp_(grad, 1 - _MOMENTUM)
-                square.lerp_(grad * grad, 0.01)
-                scale = (square / (1 - 0.99**number)).sqrt_() + 1e-8
-                parameter.addcdiv_(mean, scale, value=-rate / (1 - _MOMENTUM**number))
+    def restore(self, saved: Mapping[str, Tensor]) -> None:
+        for i, (part, _) in enumerate(self._parts):
+            state = part.state_dict()
+            for key in saved:
+                if key.startswith(f"optimizer/{i}/"):
+                    *_, number, name = key.split("/")
+                    value = saved[key] if saved[key].is_floating_point() else saved[key].item()
+                    state["state"].setdefault(int(number), {})[name] = value
+            part.load_state_dict(state)

@@ -4,23 +4,33 @@ import math
 import random
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
 from typing import Any
 
 import numpy as np
+from torch import Tensor
 
 from asr_textprep.diacritize.analyser import Analyser
-from asr_textprep.diacritize.bilstm.training.batches import Group, make_batch
+from asr_textprep.diacritize.bilstm.inputs import Form, network_inputs
+from asr_textprep.diacritize.bilstm.precision import fast_products
+from asr_textprep.diacritize.bilstm.symbols import symbol_ids
+from asr_textprep.diacritize.bilstm.training.answers import answers_of
 from asr_textprep.diacritize.bilstm.training.labels import Labeller, Target
-from asr_textprep.diacritize.bilstm.training.typists import Typed, as_typed
+from asr_textprep.diacritize.bilstm.training.loss import word_losses
+from asr_textprep.diacritize.bilstm.training.typing_noise import (
+    misspelled,
+    right_spellings,
+    shown_marks,
+)
 from asr_textprep.diacritize.convention import without_helping_vowels
 from asr_textprep.diacritize.tokens import FOREIGN, NUMBER, TOKEN, as_word
 from asr_textprep.ngram.text import Numbering
 from asr_textprep.script.words import WORD, Word
 
 STEPS_PER_ROUND = 100
+# Lines of one length, each as the places of its tokens in the training text.
+Group = Sequence[Sequence[int]]
 
 
 def passages(lines: Iterable[str], longest: int = 40) -> Iterator[list[str]]:
@@ -75,6 +85,7 @@ class TrainingText:
         self.counts: Counter[str] = Counter()
         for word, count in zip(self._words, np.bincount(self._tokens).tolist(), strict=True):
             self.counts[word.letters] += count
+        self.spellings = right_spellings(self.counts)
         self.has_marks = any(any(word.marks) for word in self._words)
         self._label = Labeller(analyser, self.counts)
         self._targets: dict[int, Target] = {}
@@ -82,6 +93,12 @@ class TrainingText:
     def words_by_frequency(self) -> list[Word]:
         order = (-np.bincount(self._tokens)).argsort(kind="stable").tolist()
         return [self._words[token] for token in order if self._is_word[token]]
+
+    def word(self, place: int) -> Word:
+        return self._words[self._tokens[place]]
+
+    def is_word(self, place: int) -> bool:
+        return self._is_word[self._tokens[place]]
 
     def target(self, place: int) -> Target:
         token = self._tokens[place]
@@ -91,10 +108,32 @@ class TrainingText:
             self._targets[token] = self._label(word) if self._is_word[token] else unknown
         return self._targets[token]
 
-    def batch(self, groups: Sequence[Group], typist: Callable[[list[Word]], list[Typed]]) -> Any:
-        lines = [list(map(self.target, line)) for line in chain.from_iterable(groups)]
-        typed = [form for line in lines for form in typist([target.word for target in line])]
-        return make_batch(groups, typed, list(chain.from_iterable(lines)))
+    def _lines(self, places: Sequence[int], rng: random.Random) -> list[Sequence[int]]:
+        """The lines to train on for one passage."""
+        if rng.random() < 0.35:  # transcripts have no punctuation
+            places = [place for place in places if self._is_spoken[self._tokens[place]]]
+        words = list(filter(self.is_word, places))
+        if rng.random() < 0.02:  # word lists have no context
+            return [[place] for place in words]
+        return [places] if words else []
+
+    def _letters(self, line: Sequence[int], rng: random.Random) -> list[str]:
+        return misspelled(list(map(self.word, line)), self.spellings, rng)
+
+    def batch(self, groups: Sequence[Group], rng: random.Random) -> Any:
+        forms: list[Form] = []
+        lines = list(chain.from_iterable(groups))
+        for line in lines:
+            hints = shown_marks(list(map(self.word, line)), rng)
+            forms += zip(map(symbol_ids, self._letters(line, rng)), hints, strict=True)
+        inputs = network_inputs(forms, [(len(group), len(group[0])) for group in groups])
+        return inputs, answers_of(list(map(self.target, chain.from_iterable(lines))))
+
+    def losses(self, network: Any, batch: Any) -> dict[str, Tensor]:
+        inputs, answers = batch
+        with fast_products(network.scores.weight.device.type):
+            scores = network(inputs)
+        return word_losses(scores.float().cpu(), answers, int(inputs.word_rows[-1]) + 1)
 
     def lines_read(self, shares: Sequence[float], steps: int) -> Iterator[str]:
         """The passages that so many steps draw on, once each."""
@@ -102,7 +141,7 @@ class TrainingText:
             for places in source[
                 : math.ceil(share * steps * self.step_tokens * len(source) / size)
             ]:
-                yield " ".join(str(self._words[self._tokens[place]]) for place in places)
+                yield " ".join(str(self.word(place)) for place in places)
 
     def round(self, number: int, shares: Sequence[float]) -> Iterator[Any]:
         """The `STEPS_PER_ROUND` batches of one round. Each source is read through in turn."""
@@ -113,17 +152,10 @@ class TrainingText:
         for source, size, share in zip(self.sources, self.sizes, shares, strict=True):
             count = max(1, round(share * STEPS_PER_ROUND * step_tokens * len(source) / size))
             for i in range(number * count, (number + 1) * count):
-                places: Sequence[int] = source[i % len(source)]
-                if rng.random() < 0.35:  # transcripts have no punctuation
-                    places = [place for place in places if self._is_spoken[self._tokens[place]]]
-                words = [place for place in places if self._is_word[self._tokens[place]]]
-                if rng.random() < 0.02:  # word lists have no context
-                    drawn += [[place] for place in words]
-                elif words:
-                    drawn.append(places)
+                drawn += self._lines(source[i % len(source)], rng)
         rng.shuffle(drawn)
         groups = equal_lengths(drawn, step_tokens / self.groups_per_step)
         rng.shuffle(groups)
         for step in range(STEPS_PER_ROUND):
             mixed = groups[step % len(groups) :: STEPS_PER_ROUND]
-            yield self.batch(mixed, partial(as_typed, rng=rng))
+            yield self.batch(mixed, rng)

@@ -6,10 +6,10 @@ import numpy as np
 import torch
 
 from asr_textprep.corpus.folders import open_model
-from asr_textprep.diacritize.bilstm.runtime import DIACRITIZER, WINDOWS
-from asr_textprep.diacritize.bilstm.training.network import LIMIT, Network, Shape
+from asr_textprep.diacritize.bilstm.folder import WEIGHTS_FILE, WINDOWS
+from asr_textprep.diacritize.bilstm.network import LIMIT, Network, Shape
+from asr_textprep.models.kinds import DIACRITIZER
 
-_WEIGHTS = "weights.npz"
 _TABLE = "ngrams.weight"
 
 
@@ -20,15 +20,18 @@ def write_weights(network: Network, folder: Path) -> float:
     scale = min(float(np.abs(table).max()), LIMIT) / 127 + 1e-12
     np.save(folder / WINDOWS, np.clip(np.round(table / scale), -127, 127).astype(np.int8))
     halves = {name: array.astype(np.float16) for name, array in arrays.items()}
-    np.savez(folder / _WEIGHTS, allow_pickle=False, window_scale=scale, **halves)
+    np.savez(folder / WEIGHTS_FILE, allow_pickle=False, window_scale=scale, **halves)
     return scale
 
 
-def read_weights(folder: Path) -> Network:
-    manifest = open_model(folder, DIACRITIZER, (_WEIGHTS, WINDOWS))
-    network = Network(Shape(**manifest["settings"]["shape"]))
-    with np.load(folder / _WEIGHTS) as saved:
+def load_weights(network: Network, folder: Path) -> None:
+    with np.load(folder / WEIGHTS_FILE) as saved:
         arrays = dict(saved)
     arrays[_TABLE] = np.load(folder / WINDOWS) * arrays.pop("window_scale")
     network.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
+
+
+def read_weights(folder: Path) -> Network:
+    manifest = open_model(folder, DIACRITIZER, (WEIGHTS_FILE, WINDOWS))
+    load_weights(network := Network(Shape(**manifest["settings"]["shape"])), folder)
     return network

@@ -2,9 +2,11 @@
 
 import random
 import re
+from collections import Counter
+from collections.abc import Container, Sequence
 
 from asr_textprep.diacritize.bilstm.symbols import HINT_IDS
-from asr_textprep.script.clitics import WITH_ARTICLE
+from asr_textprep.script.clitics import CONJUNCTION, WITH_ARTICLE
 from asr_textprep.script.letters import (
     ALEF,
     ALEF_HAMZA_ABOVE,
@@ -16,6 +18,8 @@ from asr_textprep.script.letters import (
     HEH,
     KASRA,
     SHADDA,
+    SHORT_VOWELS,
+    SUKUN,
     TANWEEN,
     TEH,
     TEH_MARBUTA,
@@ -23,21 +27,23 @@ from asr_textprep.script.letters import (
     bare_alefs,
     fold,
 )
+from asr_textprep.script.spelling import SKELETON
 from asr_textprep.script.words import Word
 
+_RAREST = 0.01
+_CAREFUL = 0.62
 _SHARES_SHOWN = (0.005, 0.005, 0.005, 0.05, 0.15, 0.4, 1.0)
 # It is a connecting one, and often gets a hamza: al-iqtisad.
 _ALEF_AFTER_ARTICLE = re.compile(f"^({WITH_ARTICLE}){ALEF}")
+# The letters of aktubu, "I write", without their hamza are those of uktub, "write!".
+_FIRST_PERSON = re.compile(
+    f"(?:{CONJUNCTION}{FATHA})?{ALEF_HAMZA_ABOVE}{FATHA}(?:.{SUKUN}|{TEH}{SHADDA}).[{SHORT_VOWELS}]?."
+)
 _UNDOTTED = {TEH_MARBUTA: HEH, ALEF_MAKSURA: YEH, YEH: ALEF_MAKSURA}
-
-# A word's letters, and the hint on each.
-Typed = tuple[str, bytes]
 
 
 def _mistype(letters: str, style: float, rng: random.Random) -> str:
-    """`letters` as a writer of the given style, a number below 1, would type them."""
-    if style < 0.62:
-        return letters
+    """`letters` as a writer of the given style, from `_CAREFUL` to 1, would type them."""
     if style < 0.74:
         return fold(letters)
     if style < 0.80:
@@ -83,19 +89,32 @@ def _reveal(word: Word, share: float, rng: random.Random) -> bytes:
     return bytes(hints)
 
 
-def as_typed(line: list[Word], rng: random.Random) -> list[Typed]:
-    """A line as one writer, drawn at random, would type it."""
-    style = rng.random()
+def right_spellings(counts: Counter[str]) -> set[str]:
+    """The spellings that are too common, beside their look-alikes, to be mere slips."""
+    alike: Counter[str] = Counter()
+    for letters, count in counts.items():
+        alike[letters.translate(SKELETON)] += count
+    return {w for w, count in counts.items() if count > _RAREST * alike[w.translate(SKELETON)]}
+
+
+def misspelled(line: Sequence[Word], spellings: Container[str], rng: random.Random) -> list[str]:
+    """The letters of `line` as one writer, drawn at random, would type them.
+
+    A slip that makes another word, one of `spellings` or an imperative, is kept only if another
+    slip in the line shows that its writer is careless. So a line is otherwise read as it stands.
+    """
+    style, right = rng.random(), [word.letters for word in line]
+    if style < _CAREFUL:
+        return right
+    typed = [_mistype(letters, style, rng) for letters in right]
+    slips = [(new, word) for new, word in zip(typed, line, strict=True) if new != word.letters]
+    if all(new in spellings or _FIRST_PERSON.match(str(word)) for new, word in slips):
+        return right
+    return typed
+
+
+def shown_marks(line: Sequence[Word], rng: random.Random) -> list[bytes]:
+    """The hints on each word of `line`, as one writer, drawn at random, would type them."""
     share = 0.0 if rng.random() < 0.75 else rng.choice(_SHARES_SHOWN)
     # A fully marked line keeps some bare words, as where a name was skipped.
-    return [
-        (
-            _mistype(word.letters, style, rng),
-            _reveal(word, share if share < 1 or rng.random() < 0.7 else 0.0, rng),
-        )
-        for word in line
-    ]
-
-
-def as_written(line: list[Word]) -> list[Typed]:
-    return [(word.letters, bytes(map(HINT_IDS.__getitem__, word.marks))) for word in line]
+    return [_reveal(word, share if share < 1 or rng.random() < 0.7 else 0.0, rng) for word in line]

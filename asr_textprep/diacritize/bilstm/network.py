@@ -2,21 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils import rnn
 
+from asr_textprep.diacritize.bilstm.inputs import Inputs
 from asr_textprep.diacritize.bilstm.symbols import SPLIT_SCORES, SYMBOLS, window_rows
-from asr_textprep.diacritize.bilstm.training.batches import Batch
-from asr_textprep.diacritize.bilstm.training.loss import batch_losses
-from asr_textprep.diacritize.bilstm.training.precision import fast_products
 from asr_textprep.diacritize.convention import HINTS
 
 # Every input of a matrix product is bounded, so that it can be quantised at a constant scale.
 LIMIT = 4.0
+
+
+class Range(NamedTuple):
+    """How a bounded tensor is held in unsigned bytes."""
+
+    scale: float
+    zero: int
+
+
+UNIT = Range(1 / 127, 128)
+SIGNED = Range(LIMIT / 127, 128)
+POSITIVE = Range(LIMIT / 255, 0)
 
 
 @dataclass(frozen=True)
@@ -37,9 +47,18 @@ def _padded(rows: Tensor, multiple: int) -> Tensor:
     return functional.pad(rows, (0, 0, 0, -rows.shape[-2] % multiple))
 
 
-def _applied(layer: nn.Linear, rows: Tensor) -> Tensor:
+def applied(layer: nn.Linear, rows: Tensor) -> Tensor:
     outputs: Tensor = layer(_padded(rows, 256))
     return outputs[: len(rows)]
+
+
+def dropped(values: Tensor, share: float) -> Tensor:
+    """Dropout. torch's own draws a number for each value, which takes longer than the layers."""
+    if not share:
+        return values
+    size, period = values.numel(), 65_521
+    mask = (torch.rand(period) >= share).to(values) / (1 - share)
+    return values * mask.repeat(size // period + 1)[:size].view(values.shape)
 
 
 class Network(nn.Module):
@@ -89,8 +108,8 @@ class Network(nn.Module):
             letters.append(states[:, :count].transpose(0, 1).flatten(0, 1))
             words.append(torch.cat([last[0], last[1]], 1)[:count])
         return (
-            functional.hardtanh(_applied(self.to_letter, torch.cat(letters)), -LIMIT, LIMIT),
-            _applied(self.to_word, torch.cat(words)).tanh(),
+            functional.hardtanh(applied(self.to_letter, torch.cat(letters)), -LIMIT, LIMIT),
+            applied(self.to_word, torch.cat(words)).tanh(),
         )
 
     def read(self, words: Tensor, lengths: Tensor | None = None) -> Tensor:
@@ -102,28 +121,19 @@ class Network(nn.Module):
         context: Tensor = self.to_context(torch.cat([states, words], 2))
         return context
 
-    def contexts(self, words: Tensor, batch: Batch) -> Tensor:
-        """The context of each running word of a batch, from the features of its distinct words."""
-        return torch.cat(
-            [
-                self.read(torch.embedding(words, self._here(lines))).transpose(0, 1).flatten(0, 1)
-                for lines in batch.lines
-            ]
-        )
+    def contexts(self, words: Tensor, inputs: Inputs) -> Tensor:
+        """The context of each running word, from the features of the distinct words."""
+        groups = (torch.embedding(words, self._here(lines)) for lines in inputs.lines)
+        return torch.cat([self.read(group).transpose(0, 1).flatten(0, 1) for group in groups])
 
-    def forward(self, batch: Batch) -> Tensor:
+    def forward(self, inputs: Inputs) -> Tensor:
         """The scores of each running letter."""
-        letters, words = self.encode(batch.symbols, batch.hints)
-        context = self.contexts(words, batch).index_select(0, self._here(batch.word_rows))
-        return self.score(letters.index_select(0, self._here(batch.letter_rows)), context)
-
-    def losses(self, batch: Batch) -> dict[str, Tensor]:
-        with fast_products(self.scores.weight.device.type):
-            scores = self(batch)
-        return batch_losses(scores.float().cpu(), batch)
+        letters, words = self.encode(inputs.symbols, inputs.hints)
+        context = self.contexts(words, inputs).index_select(0, self._here(inputs.word_rows))
+        return self.score(letters.index_select(0, self._here(inputs.letter_rows)), context)
 
     def score(self, letters: Tensor, context: Tensor) -> Tensor:
         """Scores for each letter, gated by its word's context."""
         gate, shift = context.chunk(2, 1)
         gated = functional.hardtanh(torch.addcmul(shift + letters, letters, gate), 0, LIMIT)
-        return _applied(self.scores, functional.hardtanh(_applied(self.hidden, gated), 0, LIMIT))
+        return applied(self.scores, functional.hardtanh(applied(self.hidden, gated), 0, LIMIT))

@@ -7,8 +7,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from asr_textprep.diacritize.bilstm.training.graph import SIGNED, UNIT
-from asr_textprep.diacritize.bilstm.training.weights import read_weights
+from asr_textprep.diacritize.bilstm.network import SIGNED, UNIT
+from asr_textprep.diacritize.bilstm.weights import read_weights
 
 _Array = NDArray[Any]
 

@@ -1,0 +1,98 @@
+import json
+import pickle
+
+import pytest
+import torch
+from conftest import lines_of, nfc
+
+from asr_textprep import TextprepError, errors
+from asr_textprep.diacritize import Diacritizer, train_diacritizer, train_teacher
+from asr_textprep.diacritize.accurate.integers import IntegerLinear
+from asr_textprep.models.handles import BUNDLED
+from asr_textprep.prepare import prepare
+from asr_textprep.script.letters import LETTERS, strip_marks
+
+SENTENCES = ["كَتَبَ الْوَلَدُ دَرْسًا.", "زَارَ زُرْبُلْطُ الْمَدِينَةَ", "وَالشَّمْسُ فِي السَّمَاءِ"]
+
+
+def tiny_encoder(folder, width=16):
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *LETTERS, *(f"##{letter}" for letter in LETTERS)]
+    BertTokenizer({piece: i for i, piece in enumerate(pieces)}).save_pretrained(folder)
+    sizes = {"hidden_size": width, "num_hidden_layers": 2, "num_attention_heads": 1}
+    torch.manual_seed(0)
+    config = BertConfig(vocab_size=len(pieces), intermediate_size=16, **sizes)
+    BertModel(config).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="module")
+def work(tmp_path_factory):
+    """A folder with an `encoder`, some vowelized `text` and a `model` that is trained on them."""
+    folder = tmp_path_factory.mktemp("accurate")
+    (folder / "text.txt").write_text("\n".join(SENTENCES * 4), "utf-8")
+    encoder = tiny_encoder(folder / "encoder")
+    train_teacher([folder / "text.txt"], folder / "model", encoder=encoder, steps=40)
+    return folder
+
+
+def test_a_trained_model_reads_its_text_and_keeps_given_marks(work):
+    diacritize = pickle.loads(pickle.dumps(Diacritizer(work / "model")))
+    assert [nfc(diacritize(strip_marks(line))) for line in SENTENCES] == list(map(nfc, SENTENCES))
+    assert nfc(diacritize("كُتب الدرس")).startswith("كُتِبَ")
+    (word,) = diacritize.readings("علم", 3)
+    assert len(word.readings) > 1 and sum(word.readings.values()) <= 1.001
+
+
+def test_a_line_longer_than_the_encoder_is_read_whole(work):
+    line = " ".join(["المستشفيات", "C++", "في", "12", "،"] * 70)
+    diacritize = Diacritizer(work / "model")
+    found, other = diacritize.lines([line, "كتب الولد"])
+    assert strip_marks(found) == line and found.count("فِي") == 70
+    assert other == diacritize("كتب الولد")
+
+
+def test_an_accurate_model_serves_prepare(work, write, tmp_path):
+    text, out = write("text", "a والشمس في السماء"), tmp_path / "out"
+    prepare(text, out, model=work / "model")
+    assert nfc(lines_of(out / "text.vowelized")[0]) == nfc(f"a {SENTENCES[2]}")
+
+
+def test_the_bundled_head_runs_on_any_encoder_of_its_width(tmp_path):
+    settings = json.loads((BUNDLED / "accurate" / "manifest.json").read_bytes())["settings"]
+    encoder = tiny_encoder(tmp_path / "encoder", settings["heads"][0]["states"] // 2)
+    assert Diacritizer("accurate", encoder=encoder)("في البيت").startswith("فِي الْبَيْت")
+
+
+def test_a_wrong_or_missing_encoder_is_named(work, tmp_path, monkeypatch):
+    with pytest.raises(TextprepError, match="is not this model's encoder"):
+        Diacritizer(work / "model", encoder=tiny_encoder(tmp_path / "wider", 32))
+    with pytest.raises(TextprepError, match=r"did not load.*--encoder"):
+        Diacritizer(work / "model", encoder=str(tmp_path))
+    monkeypatch.setattr(errors, "find_spec", lambda name: None)
+    with pytest.raises(TextprepError, match="'accurate' extra"):
+        Diacritizer("accurate")
+
+
+def test_a_teacher_labels_sentences_and_reuses_its_states(work, write, tmp_path):
+    sentence = "ذهب الولد إلى المدرسة في الصباح ثم عاد إلى البيت ."
+    bare = write("bare.txt", f"عنوان قصير\n{sentence} {sentence}")
+    options = {"label": bare, "encoder": str(work / "encoder"), "steps": 5}
+    train_diacritizer([work / "text.txt"], tmp_path / "tuned", fine_tune=True, steps=1)
+    for bases in ([], [work / "model", tmp_path / "tuned"]):
+        said, taught = [], tmp_path / "taught.txt"
+        train_teacher([work / "text.txt"], taught, fine_tune=bases, report=said.append, **options)
+        assert any("encoded" in message for message in said) == (not bases)
+        assert sum(message.startswith("step 5 ") for message in said) == max(1, len(bases))
+        (line,) = lines_of(taught)
+        assert strip_marks(line) == sentence
+        assert nfc("الْوَلَدُ إِلَى الْمَدْرَسَةِ") in nfc(line)
+
+
+def test_integer_products_survive_an_outlying_feature():
+    torch.manual_seed(0)
+    layer, rows = torch.nn.Linear(64, 32).requires_grad_(False), torch.randn(200, 64)
+    rows[:, 3] = 300 + 5 * rows[:, 3]
+    error = IntegerLinear(layer, rows[:100])(rows[100:]) - layer(rows[100:])
+    assert error.std() < 0.03 * layer(rows).std(0).mean()
