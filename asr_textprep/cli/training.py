@@ -48,7 +48,8 @@ def _layered(arguments: Namespace) -> None:
 def _phrases(arguments: Namespace) -> None:
     from asr_textprep.diacritize import train_phrases
 
-    _train(train_phrases, arguments, "model", "entries", "jobs", used_by="diacritize --model")
+    options = ("model", "entries", "temperature", "jobs")
+    _train(train_phrases, arguments, *options, used_by="diacritize --model")
 
 
 def _decomposer(arguments: Namespace) -> None:
@@ -198,6 +199,12 @@ def add_commands(commands: Commands) -> None:
         type=int,
         default=3_000_000,
         help="the most to add to its table, at two bytes each (default: 3,000,000)",
+    )
+    phrases.add_argument(
+        "--temperature",
+        metavar="T",
+        type=float,
+        help="flattens the probabilities of readings (default: the model's own)",
     )
 
     layered = add_command(

@@ -1,93 +1,76 @@
 #!/usr/bin/env bash
-# Rebuilds the bundled models. Usage: run.sh DATA WORK [FIRST_STAGE]
-# docs/models.md lists what DATA must hold. A stage that was interrupted resumes.
+# Makes the bundled models. Usage: run.sh DATA BASE WORK [FIRST_STAGE [LAST_STAGE]]
+# docs/models.md says what DATA and BASE are. A stage that was interrupted resumes.
+# SHRINK=1000 divides the amounts of text and the steps, for a trial; ENCODER names another encoder.
 set -euo pipefail
-data=${1:?the data folder}
-work=${2:?a work folder}
-stage=${3:-1}
-mkdir -p "$work"
+data=$(realpath "${1:?the data folder}")
+base=$(realpath "${2:?the diacritizer to start from}")
+labels=$(realpath "$(dirname "$0")/../../labels")
+mkdir -p "${3:?a work folder}"
+cd "$3"
+first=${4:-1} last=${5:-9}
+shrink=${SHRINK:-1}
+jobs=(--jobs "${JOBS:-1}")
 # glibc otherwise hands memory back and asks for it again at every step.
 export MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=2000000000
+export ASR_TEXTPREP_STATES=${ASR_TEXTPREP_STATES:-$PWD/states.sqlite}
 
-vowelized() { for name; do echo "$data/vowelized/train/$name.txt.bz2"; done; }
-mapfile -t modern < <(vowelized modern-bible modern-books modern-news modern-noisy)
+stage() { ((first <= $1 && $1 <= last)) && echo "Stage $1: $2"; }
+size() { echo $(($1 / shrink + 1)); }
+# The manifests name the inputs, so they are reached by a path that is the same everywhere.
+ln -sfn "$data" data
+vowelized() { for name; do echo "data/vowelized/train/$name.txt.bz2"; done; }
 mapfile -t clauses < <(vowelized classical-clauses-{0..7})
-books=$(vowelized classical-books)
-quran=$(vowelized quran)
-analyser=(--morph-db "$work/almor.db")
+mapfile -t older < <(vowelized modern-{children,books,bible} quran)
+mapfile -t modern < <(vowelized modern-{proofread,composed,news})
+modern+=(proofread.txt composed.txt)
 
-if ((stage <= 1)); then
-  echo "Stage 1: unpack, and set the last 2,000 lines of Wikipedia aside for tuning"
-  bzcat "$data/morphology/almor-msa-r13.db.bz2" >"$work/almor.db"
-  bzcat "$data/text/wikipedia.txt.bz2" >"$work/wikipedia.txt"
-  head -n "$(($(wc -l <"$work/wikipedia.txt") - 2000))" "$work/wikipedia.txt" >"$work/wikipedia-train.txt"
-  tail -n 2000 "$work/wikipedia.txt" >"$work/wikipedia-dev.txt"
+if stage 1 "our labels as text, and the sentences for the teacher"; then
+  python "$labels/restore.py" data -o .
+  python "$labels/choose.py" data --words "$(size 1300000)" >chosen.txt
 fi
 
-if ((stage <= 2)); then
-  echo "Stage 2: a first network, on vowelized and bare text"
-  asr-textprep train diacritizer -o "$work/first" --steps 4600 "${analyser[@]}" \
-    "$books" "${clauses[@]:0:3}" "${modern[@]}" "$quran" "$work/wikipedia-train.txt" \
-    --weights 12 11 11 11 4 5 1.5 1.5 0.5 42.5
+if stage 2 "the base learns the modern labels"; then
+  asr-textprep train diacritizer -o modern --fine-tune "$base" --drop-phrases "${jobs[@]}" \
+    --steps "$(size 700)" --step-tokens 6000 --rate 0.003 \
+    "${modern[@]}" "${older[@]}" "${clauses[0]}" --weights 13 5 3 25 12 13 3 1.5 0.5 24
 fi
 
-if ((stage <= 3)); then
-  echo "Stage 3: vowelized text alone, which undoes the biases that bare text leaves"
-  asr-textprep train diacritizer -o "$work/second" --fine-tune "$work/first" --steps 1000 \
-    "${analyser[@]}" "$books" "${clauses[@]:3:2}" "${modern[@]}" "$quran" \
-    --weights 20 34 34 4 5 1 1.5 0.5
+if stage 3 "the accurate model"; then
+  asr-textprep train teacher -o accurate --fine-tune modern "${jobs[@]}" \
+    --encoder "${ENCODER:-FacebookAI/xlm-roberta-large}" \
+    --steps "$(size 900)" --source-tokens "$(size 500000)" "${modern[@]}"
 fi
 
-if ((stage <= 4)); then
-  echo "Stage 4: a first teacher vowelizes some of Wikipedia, and the network learns from it"
-  # Lines with the commonest misspellings are left out, since the labels teach spelling too.
-  grep -vE '(^| )و?(الى|ان|انه|او|اذا|فى|التى|اول|اكثر|ايضا)( |$)' "$work/wikipedia-train.txt" >"$work/careful.txt"
-  asr-textprep train teacher -o "$work/taught.txt" --fine-tune "$work/second" "${analyser[@]}" \
-    --label "$work/careful.txt" --tokens 890000 "${modern[@]}" --weights 16 46 16 22
-  asr-textprep train diacritizer -o "$work/modern" --fine-tune "$work/second" --steps 1800 \
-    "${analyser[@]}" "$work/taught.txt" "$books" "${clauses[5]}" "${modern[@]}" "$quran" \
-    --weights 55 16 18 3 4 2 1.5 0.5
+if stage 4 "it vowelizes the chosen sentences"; then
+  asr-textprep diacritize --model ./accurate --restore-spelling --format text "${jobs[@]}" chosen.txt |
+    python "$labels/stems.py" mend >taught.txt
 fi
 
-if ((stage <= 5)); then
-  echo "Stage 5: all the classical text"
-  asr-textprep train diacritizer -o "$work/classical" --fine-tune "$work/modern" --steps 9700 \
-    "${analyser[@]}" "$books" "${clauses[@]}" "${modern[@]}" "$quran" \
-    --weights 9 10.5 10.5 10.5 10.5 10.5 10.5 10.5 10.5 2 2.5 0.5 1.2 0.3
+if stage 5 "the network learns from them"; then
+  asr-textprep train diacritizer -o network --fine-tune modern "${jobs[@]}" \
+    --steps "$(size 3000)" --step-tokens 6000 --rate 0.003 \
+    taught.txt "${modern[@]}" "${older[@]}" "${clauses[@]:1:2}" \
+    --weights 35 6 2 1.5 14 6 6 1.5 0.7 0.3 13.5 13.5
 fi
 
-if ((stage <= 6)); then
-  echo "Stage 6: two teachers vowelize every sentence of Wikipedia that they can"
-  asr-textprep train teacher -o "$work/taught-all.txt" "${analyser[@]}" \
-    --fine-tune "$work/modern" --fine-tune "$work/classical" \
-    --label "$work/careful.txt" --tokens 4000000 "${modern[@]}" --weights 16 46 16 22
+if stage 6 "its phrase table"; then
+  asr-textprep train phrases -o diacritizer --model network "${jobs[@]}" \
+    "${clauses[@]}" taught.txt "${modern[@]}" "${older[@]:0:2}"
 fi
 
-if ((stage <= 7)); then
-  echo "Stage 7: the network"
-  asr-textprep train diacritizer -o "$work/network" --fine-tune "$work/classical" --steps 26500 \
-    "${analyser[@]}" "$work/taught-all.txt" "$books" "${clauses[@]}" "${modern[@]}" "$quran" \
-    --weights 43 6.5 5.5 5.5 5.5 5.5 5.5 5.5 5.5 5.5 1.8 2.5 0.7 1.2 0.3
+if stage 7 "the decomposer, on every second line of Wikipedia"; then
+  # The last 2,000 lines are set aside for tuning.
+  bzcat data/text/wikipedia.txt.bz2 | head -n "-$(size 2000)" >wikipedia.txt
+  awk 'NR % 2' wikipedia.txt >half.txt
+  asr-textprep train decomposer half.txt -o decomposer --model diacritizer --prune 2 "${jobs[@]}"
 fi
 
-if ((stage <= 8)); then
-  echo "Stage 8: its phrase table"
-  asr-textprep train phrases -o "$work/diacritizer" --model "$work/network" \
-    "${clauses[@]}" "$work/taught-all.txt" "${modern[@]:0:3}"
-  echo "Copy $work/diacritizer over asr_textprep/models/diacritizer, then run stage 9."
-  exit
+if stage 8 "the back-mapper, on Wikipedia in standard spelling"; then
+  models=(--model diacritizer --splitter decomposer "${jobs[@]}")
+  awk 'NR % 25 == 1' wikipedia.txt | asr-textprep normalize --format text |
+    asr-textprep decompose --format text --scheme d2+rejoin "${models[@]}" -o standard.txt
+  asr-textprep train backmapper standard.txt -o backmapper "${models[@]}"
 fi
 
-if ((stage <= 9)); then
-  echo "Stage 9: the decomposer, on every second line of Wikipedia"
-  awk 'NR % 2' "$work/wikipedia-train.txt" >"$work/half.txt"
-  (cd "$work" && asr-textprep train decomposer half.txt --prune 2 -o decomposer)
-  echo "Copy $work/decomposer over asr_textprep/models/decomposer, then run stage 10."
-  exit
-fi
-
-echo "Stage 10: the back-mapper, on Wikipedia in standard spelling"
-awk 'NR % 25 == 0' "$work/wikipedia-train.txt" |
-  asr-textprep normalize | asr-textprep decompose --scheme d2+rejoin -o "$work/standard.txt"
-(cd "$work" && asr-textprep train backmapper standard.txt -o backmapper)
-echo "Copy $work/backmapper over asr_textprep/models/backmapper."
+echo "Copy accurate, diacritizer, decomposer and backmapper from $PWD into asr_textprep/models."

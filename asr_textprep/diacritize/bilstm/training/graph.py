@@ -21,6 +21,8 @@ from asr_textprep.diacritize.bilstm.network import UNIT, Range
 
 _OPSET = 18
 _IR_VERSION = 9
+# ONNX Runtime's own, which fuse a product with its scale and bias.
+_RUNTIME_OPERATORS = "com.microsoft"
 U8, I64, F32 = TensorProto.UINT8, TensorProto.INT64, TensorProto.FLOAT
 
 _Port = tuple[str, int, Sequence[int | str]]
@@ -74,10 +76,11 @@ class Graph:
     def linear(self, x: str, range_: Range, weight: Tensor, bias: Tensor | None) -> str:
         scales = np.abs(as_array(weight)).max(1) / 63 + 1e-12
         integers = self.constant(np.round(as_array(weight).T / scales), np.int8)
-        product = self.op("MatMulInteger", x, integers, self.constant(range_.zero, np.uint8))
-        floats = self.op("Cast", product, to=F32)
-        y = self.op("Mul", floats, self.constant(scales * range_.scale, np.float32))
-        return y if bias is None else self.op("Add", y, self.constant(as_array(bias), np.float32))
+        one, steps = (self.constant(value, np.float32) for value in (1, scales * range_.scale))
+        zero = self.constant(range_.zero, np.uint8)
+        shift = "" if bias is None else self.constant(as_array(bias), np.float32)
+        inputs = x, integers, one, steps, zero, "", shift
+        return self.op("MatMulIntegerToFloat", *inputs, domain=_RUNTIME_OPERATORS)
 
     def dense(self, x: str, range_: Range, layer: nn.Linear) -> str:
         return self.linear(x, range_, layer.weight, layer.bias)
@@ -155,7 +158,7 @@ class Graph:
 
 
 def save_graph(graph: onnx.GraphProto, path: Path) -> None:
-    opsets = [helper.make_opsetid("", _OPSET)]
+    opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid(_RUNTIME_OPERATORS, 1)]
     model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
     onnx.checker.check_model(model)
     onnx.save(model, path)

@@ -1,6 +1,6 @@
 """Vowelized lines to the cases that a phrase table learns from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -10,8 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asr_textprep.corpus.notes import Event, Note
+from asr_textprep.diacritize.bilstm.choices import Beams
 from asr_textprep.diacritize.bilstm.engine import Bilstm
-from asr_textprep.diacritize.bilstm.phrases import SPANS, Keys, row_hashes
+from asr_textprep.diacritize.bilstm.phrases import (
+    SPANS,
+    Candidates,
+    Keys,
+    phrase_hashes,
+    row_hashes,
+    word_hashes,
+)
+from asr_textprep.diacritize.bilstm.symbols import symbol_ids
 from asr_textprep.diacritize.convention import LABELS, in_convention, without_helping_vowels
 from asr_textprep.diacritize.readings import own_reading
 from asr_textprep.diacritize.tokens import TOKEN, as_word
@@ -19,22 +28,25 @@ from asr_textprep.script.letters import SUKUN
 from asr_textprep.script.words import WORD
 
 _CACHED_WORDS = 300_000
+_NO_KEYS = np.empty(0, np.uint32)
 # No reading has this label.
 _UNKNOWN = bytes([len(LABELS)])
 
 
 class Cases(NamedTuple):
-    """The rival readings of words that a model doubts, a row each. One of a word's is right."""
+    """The candidate readings of words that a model doubts, a row each. One of a word's is right."""
 
     keys: Keys
     scores: NDArray[np.float32]
     is_right: NDArray[np.bool_]
     is_first: NDArray[np.bool_]
+    stems: Keys
+    """Not in rows: the key of each fully marked word with its marks up to the last letter."""
 
     @classmethod
     def joined(cls, parts: Iterable[Self]) -> Self:
         flags = np.empty(0, bool)
-        nothing = np.empty((0, len(SPANS)), np.uint32), np.empty(0, np.float32), flags, flags
+        nothing = _NO_KEYS.reshape(0, len(SPANS)), np.empty(0, np.float32), flags, flags, _NO_KEYS
         return cls(*map(np.concatenate, zip(nothing, *parts, strict=True)))
 
 
@@ -44,6 +56,18 @@ def _bare_and_labels(token: str) -> tuple[str, bytes]:
     word = in_convention(reading.meant) if reading and any(typed.marks) else None
     labels = word and bytes(LABELS.index(mark.replace(SUKUN, "")) for mark in word.marks)
     return typed.letters, labels or _UNKNOWN
+
+
+def _stem_keys(words: Collection[tuple[str, bytes]]) -> Keys:
+    """The table's key for the first span of each of some words, as letters and labels."""
+    letters, labels = zip(*words, strict=True)
+    lengths = np.fromiter(map(len, labels), np.int64)
+    symbols = np.frombuffer(symbol_ids("".join(letters)), np.uint8)
+    phrases = phrase_hashes(word_hashes(symbols, lengths), [len(words)])
+    readings = np.frombuffer(b"".join(labels), np.uint8).astype(np.int64)[None]
+    in_doubt = np.full((1, len(words)), -1, np.float32)
+    beams = Beams(np.arange(len(words)), lengths, readings, in_doubt)
+    return Candidates.of(phrases, beams).keys[:, 0]
 
 
 class CaseFinder:
@@ -73,13 +97,14 @@ class CaseFinder:
         right = row_hashes(np.frombuffer(b"".join(labels), np.uint8), lengths)[:, 1]
         parts, unreached = [], np.array([own != _UNKNOWN for own in labels])
         known = int(unreached.sum())
-        for places, greedy, rivals, scores in self._engine.doubts(tokens, sizes):
-            is_right = rivals.readings == right[places[rivals.words]]
-            columns = rivals.keys, scores, is_right, rivals.ranks == 0
-            kept = np.isin(rivals.words, rivals.words[is_right])
-            parts.append(Cases._make(column[kept] for column in columns))
+        for places, greedy, candidates, scores in self._engine.doubts(tokens, sizes):
+            is_right = candidates.readings == right[places[candidates.words]]
+            columns = candidates.keys, scores, is_right, candidates.ranks == 0
+            kept = np.isin(candidates.words, candidates.words[is_right])
+            parts.append(Cases._make([*(column[kept] for column in columns), _NO_KEYS]))
             unreached[places[greedy == right[places]]] = False
-            unreached[places[rivals.words[is_right]]] = False
+            unreached[places[candidates.words[is_right]]] = False
         indices = np.repeat(list(rows), sizes).tolist()
         notes += (Note(indices[i], Event.UNREACHED, typed[i]) for i in np.flatnonzero(unreached))
-        return Cases.joined(parts), known
+        stems = _stem_keys({x for x in zip(tokens, labels, strict=True) if x[1] != _UNKNOWN})
+        return Cases.joined(parts)._replace(stems=stems), known

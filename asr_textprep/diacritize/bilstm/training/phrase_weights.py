@@ -1,4 +1,4 @@
-"""The weights of a phrase table: a log-linear model of the rivals, on top of their scores."""
+"""The weights of a phrase table: a log-linear model of the candidates, on top of their scores."""
 
 from dataclasses import dataclass
 from typing import Self
