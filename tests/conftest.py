@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from asr_textprep.diacritize import Diacritizer, train_layered
 from asr_textprep.prepare import prepare
+from asr_textprep.script.letters import LETTERS
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "recipes" / "example" / "text"
@@ -128,3 +129,16 @@ def layered(tmp_path_factory):
 
 def nfc(text):
     return unicodedata.normalize("NFC", text)
+
+
+def tiny_encoder(folder, width=16):
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *LETTERS, *(f"##{letter}" for letter in LETTERS)]
+    BertTokenizer({piece: i for i, piece in enumerate(pieces)}).save_pretrained(folder)
+    sizes = {"hidden_size": width, "num_hidden_layers": 2, "num_attention_heads": 1}
+    torch.manual_seed(0)
+    config = BertConfig(vocab_size=len(pieces), intermediate_size=16, **sizes)
+    BertModel(config).save_pretrained(folder)
+    return str(folder)

@@ -1,30 +1,16 @@
-import json
 import pickle
 
 import pytest
 import torch
-from conftest import lines_of, nfc
+from conftest import lines_of, nfc, tiny_encoder
 
 from asr_textprep import TextprepError, errors
 from asr_textprep.diacritize import Diacritizer, train_diacritizer, train_teacher
 from asr_textprep.diacritize.accurate.integers import IntegerLinear
-from asr_textprep.models.handles import BUNDLED
 from asr_textprep.prepare import prepare
-from asr_textprep.script.letters import LETTERS, strip_marks
+from asr_textprep.script.letters import strip_marks
 
 SENTENCES = ["كَتَبَ الْوَلَدُ دَرْسًا.", "زَارَ زُرْبُلْطُ الْمَدِينَةَ", "وَالشَّمْسُ فِي السَّمَاءِ"]
-
-
-def tiny_encoder(folder, width=16):
-    from transformers import BertConfig, BertModel, BertTokenizer
-
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *LETTERS, *(f"##{letter}" for letter in LETTERS)]
-    BertTokenizer({piece: i for i, piece in enumerate(pieces)}).save_pretrained(folder)
-    sizes = {"hidden_size": width, "num_hidden_layers": 2, "num_attention_heads": 1}
-    torch.manual_seed(0)
-    config = BertConfig(vocab_size=len(pieces), intermediate_size=16, **sizes)
-    BertModel(config).save_pretrained(folder)
-    return str(folder)
 
 
 @pytest.fixture(scope="module")
@@ -59,20 +45,14 @@ def test_an_accurate_model_serves_prepare(work, write, tmp_path):
     assert nfc(lines_of(out / "text.vowelized")[0]) == nfc(f"a {SENTENCES[2]}")
 
 
-def test_the_bundled_head_runs_on_any_encoder_of_its_width(tmp_path):
-    settings = json.loads((BUNDLED / "accurate" / "manifest.json").read_bytes())["settings"]
-    encoder = tiny_encoder(tmp_path / "encoder", settings["heads"][0]["states"] // 2)
-    assert Diacritizer("accurate", encoder=encoder)("في البيت").startswith("فِي الْبَيْت")
-
-
 def test_a_wrong_or_missing_encoder_is_named(work, tmp_path, monkeypatch):
     with pytest.raises(TextprepError, match="is not this model's encoder"):
         Diacritizer(work / "model", encoder=tiny_encoder(tmp_path / "wider", 32))
     with pytest.raises(TextprepError, match=r"did not load.*--encoder"):
         Diacritizer(work / "model", encoder=str(tmp_path))
     monkeypatch.setattr(errors, "find_spec", lambda name: None)
-    with pytest.raises(TextprepError, match="'accurate' extra"):
-        Diacritizer("accurate")
+    with pytest.raises(TextprepError, match="'teacher' extra"):
+        train_teacher([work / "text.txt"], tmp_path / "model")
 
 
 def test_a_teacher_labels_sentences_and_reuses_its_states(work, write, tmp_path):

@@ -112,7 +112,8 @@ def test_the_command_gives_a_model_its_first_table_in_place(cli, write, network_
     folder = shutil.copytree(network_alone, tmp_path / "m")
     text = write("own.txt", f"{LINE}\n" * 10)
     assert not cli("train", "phrases", text, "--model", "m", "--entries", "8", "-o", "m").returncode
-    assert 0 < len(PhraseTable.read(folder)) <= 8
+    stems = len(set(LINE.split()))
+    assert stems < len(PhraseTable.read(folder)) <= stems + 8
     assert Diacritizer(folder)(BARE).split()[0] == LINE.split()[0]
 
 

@@ -49,7 +49,7 @@ class Head(Network):
         for lines, flat in zip(inputs.lines, torch.split(projected, sizes), strict=True):
             kept = self._here(torch.rand(*lines.shape, 1) >= _WORD_DROPOUT * self.training)
             own = torch.embedding(words, self._here(lines)) * kept
-            both = torch.cat([own, flat.unflatten(0, lines.T.shape).transpose(0, 1)], 2)
+            both = torch.cat([own, flat.view(*lines.T.shape, -1).transpose(0, 1)], 2)
             read = dropped(self.state_lstm(both)[0], _HIDDEN_DROPOUT * self.training)
             extra = self.to_extra(torch.cat([both, read], 2))
             added, direct = extra.split([self.shape.word_lstm, 2 * self.shape.head], 2)

@@ -36,7 +36,7 @@ def _alternative_log_probs(scores: Tensor, answers: Answers) -> Tensor:
     places = [firsts[lengths > i] + i for i in range(int(lengths[0]) if len(lengths) else 0)]
     rows = torch.cat([firsts[:0], *places])
     # Letters lie along the last axis, since torch is slow on short rows.
-    own = scores.index_select(0, letters[rows]).T[LABEL_SCORES].unflatten(0, (STATES, len(LABELS)))
+    own = scores.index_select(0, letters[rows]).T[LABEL_SCORES].reshape(STATES, len(LABELS), -1)
     allowed = own.contiguous().softmax(1) * _allowed(bits[rows], len(LABELS)).T
     states = functional.one_hot(torch.full_like(order, FIRST_STATE), STATES).T.float()
     logs = torch.zeros(len(order))

@@ -40,7 +40,7 @@ class Cases(NamedTuple):
     scores: NDArray[np.float32]
     is_right: NDArray[np.bool_]
     is_first: NDArray[np.bool_]
-    stems: Keys
+    stems: Keys = _NO_KEYS
     """Not in rows: the key of each fully marked word with its marks up to the last letter."""
 
     @classmethod
@@ -101,7 +101,7 @@ class CaseFinder:
             is_right = candidates.readings == right[places[candidates.words]]
             columns = candidates.keys, scores, is_right, candidates.ranks == 0
             kept = np.isin(candidates.words, candidates.words[is_right])
-            parts.append(Cases._make([*(column[kept] for column in columns), _NO_KEYS]))
+            parts.append(Cases(*(column[kept] for column in columns)))
             unreached[places[greedy == right[places]]] = False
             unreached[places[candidates.words[is_right]]] = False
         indices = np.repeat(list(rows), sizes).tolist()
