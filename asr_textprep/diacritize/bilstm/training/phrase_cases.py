@@ -101,7 +101,7 @@ class CaseFinder:
             is_right = candidates.readings == right[places[candidates.words]]
             columns = candidates.keys, scores, is_right, candidates.ranks == 0
             kept = np.isin(candidates.words, candidates.words[is_right])
-            parts.append(Cases(*(column[kept] for column in columns)))
+            parts.append(Cases._make([*(column[kept] for column in columns), _NO_KEYS]))
             unreached[places[greedy == right[places]]] = False
             unreached[places[candidates.words[is_right]]] = False
         indices = np.repeat(list(rows), sizes).tolist()
