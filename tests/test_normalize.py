@@ -95,6 +95,7 @@ def test_sounds_that_transcribers_name_are_tags(tag):
 
 def test_a_tag_is_one_token_and_never_part_of_a_word():
     assert asr("[غير واضح] ( ضحك ) [غير صحيح]") == "[غير_واضح] (ضحك) غير صحيح"
+    assert asr("[تصفيق حار] [ضَحِك] (موسيقى الجاز)") == "[تصفيق] [ضحك] موسيقى الجاز"
     assert fold("غيرواضحين موسيقي") == "غيرواضحين موسيقى"
 
 

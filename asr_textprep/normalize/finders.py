@@ -16,12 +16,12 @@ from asr_textprep.normalize.proclitics import find_detached, find_loose_articles
 from asr_textprep.normalize.quran import find_opening_letters, find_verse_signs, may_hold_opening
 from asr_textprep.normalize.replacements import Replacement
 from asr_textprep.normalize.signs import find_lone_signs, find_signs
-from asr_textprep.script.letters import FATHA, LETTERS, MARKS
+from asr_textprep.script.letters import FATHA, LETTERS, MARKS, strip_marks
 from asr_textprep.script.words import WORD
 
 _SPACES = re.compile("  +")
 _OPENING = re.compile(r"[\[(<]")
-_BRACKETED = re.compile(r"([\[(<])([\w ]{3,24})([\])>])")
+_BRACKETED = re.compile(rf"([\[(<])([\w {MARKS}]{{3,30}})([\])>])")
 _LOOSE_HAMZA = re.compile("[\u0653-\u0655]")
 _SPACED_TAG = "|".join(
     {tag[1:].split("_")[0] for tag in TAG_PHONES if tag[0] == "(" and "_" in tag}
@@ -58,10 +58,16 @@ def _find_loose_hamzas(line: str) -> list[Replacement]:
 
 
 def _find_spaced_tags(line: str) -> list[Replacement]:
-    """A tag is one token, however it was typed: ``[ not clear ]`` becomes ``[not_clear]``."""
+    """A tag is one token, however it was typed: ``[ not clear ]`` becomes ``[not_clear]``.
+
+    In square brackets, words that describe a sound go: ``[music playing]`` becomes ``[music]``.
+    """
     found = []
     for match in _BRACKETED.finditer(line) if _OPENING.search(signs_in(line)) else ():
-        tag = match[1] + "_".join(match[2].split()) + match[3]
+        words = (strip_marks(match[2]) if match[1] == "[" else match[2]).split()
+        tag = match[1] + "_".join(words) + match[3]
+        if tag not in TAG_PHONES and match[1] + match[3] == "[]" and 1 < len(words) <= 3:
+            tag = f"[{words[0]}]" if not line.startswith("(", match.end()) else tag  # not a link
         if tag != match[0] and tag in TAG_PHONES:
             found.append(Replacement(*match.span(), tag))
     return found

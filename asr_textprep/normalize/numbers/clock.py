@@ -52,7 +52,8 @@ def _is_hour(number: Written, after: str) -> bool:
     if not is_in("daytime", first) and (first, second) != (_AFTER, "الظهر"):
         return False
     clause = context.clause_of(number.before)
-    if not number.is_near("at") and any(is_noun_in("count", word) for word in clause):
+    cues = ("tally",) if number.is_near("at") else ("tally", "count")
+    if any(is_noun_in(name, word) for name in cues for word in clause):
         return False
     if number.is_near("match", 4) and not number.is_near("preposition"):
         return False

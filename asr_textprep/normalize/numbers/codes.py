@@ -55,7 +55,7 @@ def is_announced(text_before: str, code: str) -> bool:
     numbered_at = named_at = None
     for distance, word in enumerate(words):
         is_between = is_in("when", word) and distance == 0
-        is_amount = any(is_stem_in(name, word) for name in ("measure", "count", "year"))
+        is_amount = any(is_stem_in(name, word) for name in ("measure", "tally", "count", "year"))
         if word in ".!?؟؛،" or word.isdigit() or word in MONTH_NAMES or is_between or is_amount:
             return False
         named_at = distance if is_stem_in("numbered", word) else named_at
