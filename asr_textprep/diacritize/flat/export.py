@@ -43,7 +43,7 @@ def _encoder(network: Letters) -> onnx.GraphProto:
 def _step(network: Letters) -> onnx.GraphProto:
     """The prediction network reads the last output, and the joint network scores the next."""
     graph, lstm, row = Graph(), network.prediction, ("line", network.shape.hidden)
-    inputs = graph.gate_inputs(_embedded(graph, network.symbols_written, "last"), lstm)
+    inputs = _embedded(graph, network.symbols_written, "last")
     hidden, cell = graph.cell(("hidden", "cell"), inputs, lstm)
     joint = graph.op(
         "Tanh", graph.op("Add", "frame", graph.dense(hidden, UNIT, network.from_prediction))

@@ -32,11 +32,11 @@ def as_array(tensor: Tensor) -> NDArray[np.float32]:
     return tensor.detach().numpy()
 
 
-def _lstm_weights(lstm: nn.LSTM, backward: bool) -> list[Tensor]:
-    """torch's gates are input, forget, candidate, output. Here the three sigmoids come first."""
-    order = torch.arange(4 * lstm.hidden_size).view(4, -1)[[0, 1, 3, 2]].flatten()
+def _gates(lstm: nn.LSTM, backward: bool) -> Iterator[tuple[Tensor, Tensor]]:
+    """Each gate's weights, over the input and then the hidden state, and its bias."""
     names = ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
-    return [getattr(lstm, f"{name}_l0{'_reverse' * backward}")[order] for name in names]
+    *weights, bias, other = (getattr(lstm, f"{name}_l0{'_reverse' * backward}") for name in names)
+    return zip(torch.cat(weights, 1).chunk(4), (bias + other).chunk(4), strict=True)
 
 
 class Graph:
@@ -73,21 +73,17 @@ class Graph:
     def dequantise(self, x: str, range_: Range) -> str:
         return self.op("DequantizeLinear", x, *self._range(range_))
 
-    def linear(self, x: str, range_: Range, weight: Tensor, bias: Tensor | None) -> str:
+    def linear(self, x: str, range_: Range, weight: Tensor, bias: Tensor) -> str:
         scales = np.abs(as_array(weight)).max(1) / 63 + 1e-12
         integers = self.constant(np.round(as_array(weight).T / scales), np.int8)
         one, steps = (self.constant(value, np.float32) for value in (1, scales * range_.scale))
         zero = self.constant(range_.zero, np.uint8)
-        shift = "" if bias is None else self.constant(as_array(bias), np.float32)
+        shift = self.constant(as_array(bias), np.float32)
         inputs = x, integers, one, steps, zero, "", shift
         return self.op("MatMulIntegerToFloat", *inputs, domain=_RUNTIME_OPERATORS)
 
     def dense(self, x: str, range_: Range, layer: nn.Linear) -> str:
         return self.linear(x, range_, layer.weight, layer.bias)
-
-    def gate_inputs(self, x: str, lstm: nn.LSTM, backward: bool = False) -> str:
-        weight, _, bias, other_bias = _lstm_weights(lstm, backward)
-        return self.linear(x, UNIT, weight, bias + other_bias)
 
     def cell(
         self,
@@ -97,11 +93,10 @@ class Graph:
         backward: bool = False,
         live: str | None = None,
     ) -> tuple[str, str]:
-        """One step, from `gate_inputs`. A state is the hidden bytes and the cell."""
-        recurrent = self.linear(state[0], UNIT, _lstm_weights(lstm, backward)[1], None)
-        total = self.op("Add", inputs, recurrent)
-        *gates, candidate = self.many("Split", 4, total, axis=1, num_outputs=4)
-        admit, keep, show = (self.op("Sigmoid", gate) for gate in gates)
+        """One step on bytes of input. A state is the hidden bytes and the cell."""
+        both = self.op("Concat", inputs, state[0], axis=1)
+        admit, keep, candidate, show = (self.linear(both, UNIT, *g) for g in _gates(lstm, backward))
+        admit, keep, show = (self.op("Sigmoid", gate) for gate in (admit, keep, show))
         admitted = self.op("Mul", admit, self.op("Tanh", candidate))
         cell = self.op("Add", self.op("Mul", keep, state[1]), admitted)
         cell = self.op("Mul", cell, live) if live else cell
@@ -113,11 +108,11 @@ class Graph:
         # Padding follows a line, so only the backward direction meets it first.
         mask = mask if backward else None
         new_hidden, new_cell = step.cell((hidden, cell), inputs, lstm, backward, mask and live)
-        scanned = [self.gate_inputs(x, lstm, backward)]
+        scanned = [x]
         ports: list[_Port] = [
             (hidden, U8, ["batch", size]),
             (cell, F32, ["batch", size]),
-            (inputs, F32, ["batch", 4 * size]),
+            (inputs, U8, ["batch", lstm.input_size]),
         ]
         if mask:
             scanned.append(mask)
