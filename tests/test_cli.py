@@ -17,7 +17,7 @@ COMMANDS = [
     *("prepare", "lexicon", "normalize", "diacritize", "phonemize", "decompose", "backmap"),
     *("train diacritizer", "train backmapper", "train lm", "train layered", "train teacher"),
     *("train decomposer", "score wer", "score oov", "score lm", "score diacritics", "rover"),
-    *("train subwords", "train pronunciations", "train phrases"),
+    *("train subwords", "train pronunciations", "train phrases", "train english"),
 ]
 
 

@@ -13,7 +13,7 @@ LAYERS = [
     ["ngram", "corpus"],
     ["models", "utterance"],
     ["normalize"],
-    ["lm", "score"],
+    ["lm", "score", "english"],
     ["diacritize", "subwords"],
     ["decompose"],
     ["backmap"],

@@ -174,7 +174,7 @@ def test_words_typed_without_their_space_sound_the_same(words):
 def test_foreign_words_are_guessed_or_noted():
     notes = []
     (line,) = ipa.process(["BBC Samsung [noise] Привет"], notes)
-    assert line == "b iː b iː s iː _ s aː m s uː n ɡ"
+    assert line == "b iː b iː s iː _ s aː m s a n ɡ"
     assert [note.event for note in notes] == [Event.LATIN, Event.LATIN, Event.TAG, Event.UNREADABLE]
 
 

@@ -116,6 +116,36 @@ def _pronunciations(arguments: Namespace) -> None:
     say_lexicon(train_pronunciations(counts, arguments.output, **options), arguments.output)
 
 
+def _english(arguments: Namespace) -> None:
+    from asr_textprep.english import train_english
+
+    (dictionary,) = open_corpora([arguments.dictionary], arguments)
+    model = train_english(dictionary, arguments.output, **named(arguments, "order", "ngrams"))
+    say(f"Wrote {arguments.output}: {model.ngrams:,} n-grams from {model.words:,} words")
+    if model.left_out:
+        say(f"Words left out, whose letters do not fit their phones: {model.left_out:,}")
+
+
+def _add_english_command(models: Commands) -> None:
+    parser = add_command(
+        models,
+        "english",
+        _english,
+        "rebuild the bundled letter-to-sound model, which reads words in Latin letters",
+        "train english cmudict.dict -o english",
+    )
+    parser.add_argument("dictionary", metavar="CMUDICT", help="lines of a word and ARPAbet phones")
+    add_output(parser)
+    add_order(parser, 8)
+    parser.add_argument(
+        "--ngrams",
+        metavar="N",
+        type=int,
+        default=600_000,
+        help="the most to keep, at six bytes each (default: 600,000)",
+    )
+
+
 def _add_unit_commands(models: Commands) -> None:
     parser = add_command(
         models,
@@ -253,6 +283,7 @@ def add_commands(commands: Commands) -> None:
     add_output(language_model, "FILE", "the ARPA file (.gz to compress it, .npz for binary)")
     _add_language_model_options(language_model)
     _add_unit_commands(models)
+    _add_english_command(models)
 
     for parser in (phrases, layered, decomposer, backmapper, language_model):
         parser.add_argument("files", metavar="CORPUS", nargs="+", help="text files")

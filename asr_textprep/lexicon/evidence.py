@@ -166,6 +166,7 @@ class Evidence:
         forms, special = self.forms, len(SPECIAL_WORDS)
         pairs = zip(forms.words[special:], forms.parses[special:], strict=True)
         foreign = {UNKNOWN, SILENT_WORD, *(word for word, parse in pairs if not parse)}
+        self._lexicographer.pronouncer.guess_ahead(foreign)
         entries = [
             Entry(spell(word), 1.0, self._lexicographer.foreign_entry(word, units))
             for word in sorted(foreign)

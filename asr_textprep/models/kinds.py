@@ -13,6 +13,7 @@ FLAT = Kind("flat diacritizer", 1)
 LAYERED = Kind("layered diacritizer", 1)
 DECOMPOSER = Kind("decomposer", 1)
 BACKMAPPER = Kind("backmapper", 1)
+ENGLISH = Kind("english", 1)
 
 
 class Loader(NamedTuple):
@@ -52,6 +53,7 @@ LOADERS = {
         Loader(LAYERED, "asr_textprep.diacritize.layered.engine:Layered", engine="layered"),
         Loader(DECOMPOSER, "asr_textprep.decompose.vocabulary:MorphemeModel"),
         Loader(BACKMAPPER, "asr_textprep.backmap.tuples:TupleModel"),
+        Loader(ENGLISH, "asr_textprep.english.model:load_english"),
     )
 }
 # The names that --model takes besides paths. Each is that of a folder beside this file.

@@ -59,7 +59,7 @@ def _log(probabilities: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.log10(np.maximum(probabilities, 10**NEVER))
 
 
-def _set_backoffs(model: NgramModel) -> None:
+def set_backoffs(model: NgramModel) -> None:
     """Make each context of the top order sum to one."""
     top, below = model.nodes(model.order), model.nodes(model.order - 1)
     contexts, tokens = np.divmod(model.keys[top], len(model.words))
@@ -108,5 +108,5 @@ def interpolate(
         contexts, tokens = np.divmod(keys, size)
         mixed, states = mix([own[contexts - model.bounds[-2]] for own in states], tokens)
         model = model.with_order(keys, _log(mixed))
-        _set_backoffs(model)
+        set_backoffs(model)
     return model

@@ -17,7 +17,7 @@ _RARE_PHONE = 20
 _EXPLAINED = {
     Event.NUMBER: "Digits became words, in the gender and case that their neighbours call for.",
     Event.RESPELLED: "A hamza or final dots were corrected. Only the D2 outputs have the change.",
-    Event.LATIN: "Read by rough English rules. A line in a --words file gives the right sounds.",
+    Event.LATIN: "Read as English, by a model. A line in a --words file gives the right sounds.",
     Event.UNREADABLE: "They have the noise phone SPN in the lexicons.",
     Event.SYMBOL: "If they are spoken, write them as words in the corpus.",
     Event.EMPTY: "They keep their ids, and have no words to train on.",

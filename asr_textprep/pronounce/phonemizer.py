@@ -66,9 +66,10 @@ class Phonemizer(Filter):
 
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
         utterances = self._utterances(lines, notes)
+        guessed = self._pronouncer.foreign_notes(utterances)  # first, as it guesses in one batch
         results = self._pronouncer.lines(utterances, self.voice, punctuation=self.punctuation)
         notes += dropped_signs(utterances, pauses=not self.punctuation)
-        notes += self._pronouncer.foreign_notes(utterances) + emptied(lines, results)
+        notes += guessed + emptied(lines, results)
         return results
 
     def _words(self, utterance: Utterance) -> list[SpokenWord]:

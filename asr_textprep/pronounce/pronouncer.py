@@ -9,7 +9,7 @@ from asr_textprep.diacritize.wordlist import word_list
 from asr_textprep.models import Models
 from asr_textprep.normalize.cleaner import cleaner
 from asr_textprep.pronounce.endings import End, WordForms
-from asr_textprep.pronounce.foreign import foreign_phones, foreign_spelling
+from asr_textprep.pronounce.foreign import foreign_phones, foreign_spelling, guesses
 from asr_textprep.pronounce.joins import BETWEEN_WORDS, BREAK, run_together, unchanging, word_forms
 from asr_textprep.pronounce.voice import Voice
 from asr_textprep.script.dialect import Dialect
@@ -45,14 +45,21 @@ class Pronouncer:
         """The `foreign_spelling` of a tag or of a word in another script."""
         return foreign_spelling(word, cleaner(self._tags).tags, word_list(self._models))
 
+    def guess_ahead(self, words: Iterable[str]) -> None:
+        """Guess at many foreign words at once, which is several times as fast as one by one."""
+        tags = cleaner(self._tags).tags
+        guesses(word for word in words if word not in tags)
+
     def foreign_notes(self, utterances: Sequence[Utterance]) -> list[Note]:
         """A note for each word whose phones are a guess, or that has none."""
-        return [
-            Note(index, event, token.text)
+        words = [
+            (index, token.text)
             for index, utterance in enumerate(utterances)
             for token in utterance.tokens
-            if not (token.is_arabic or token.event) and (event := self.foreign(token.text)[1])
+            if not (token.is_arabic or token.event)
         ]
+        self.guess_ahead(word for _, word in words)
+        return [Note(at, event, word) for at, word in words if (event := self.foreign(word)[1])]
 
     def _other(self, token: Token, punctuation: bool) -> WordForms | None:
         """What anything but an Arabic word adds to the line."""

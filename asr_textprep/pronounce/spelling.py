@@ -88,6 +88,12 @@ _DOUBLED = re.compile("(.)~")
 _LONE_LETTER = re.compile(f"\n(?![وفبكلأ][^{SHADDA}{SUKUN}\u064b-\u064d\n]\n)(.)[{MARKS}]*(?=\n)")
 
 
+def in_dialect(symbols: str, dialect: Dialect) -> str:
+    """The rules' phones as the dialect says them."""
+    changed = {SYMBOLS[old]: SYMBOLS[new] for old, new in dialect.phones if old != new}
+    return symbols.translate(str.maketrans(changed)) if changed else symbols
+
+
 def to_phones(words: Sequence[str], dialect: Dialect) -> list[str]:
     """The phones of words with all their marks, in the order that `tidy_token` gives them."""
     text = "\n".join(["", *words, ""])
@@ -95,6 +101,4 @@ def to_phones(words: Sequence[str], dialect: Dialect) -> list[str]:
     text = to_buckwalter(regular_spelling(text).replace(SUKUN, ""), "safe")
     for rule, phones in _COMPILED:
         text = rule.sub(phones, text)
-    if changed := {SYMBOLS[old]: SYMBOLS[new] for old, new in dialect.phones if old != new}:
-        text = text.translate(str.maketrans(changed))
-    return _DOUBLED.sub(lambda match: match[1] * 2, text).split("\n")[1:-1]
+    return _DOUBLED.sub(lambda match: match[1] * 2, in_dialect(text, dialect)).split("\n")[1:-1]
