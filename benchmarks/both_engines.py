@@ -22,7 +22,7 @@ from asr_textprep.diacritize.tokens import stand_in
 from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.models import Models
 from asr_textprep.ngram import Lattices, best_choices, read_binary
-from asr_textprep.normalize.cleaner import cleaner
+from asr_textprep.normalize.tokens import tokenizer
 from asr_textprep.score import score_diacritics
 from asr_textprep.script.letters import LETTERS, strip_marks
 
@@ -43,7 +43,7 @@ def main() -> None:
     print_head("Text", *(f"Weight {weight}" for weight in WEIGHTS))
     for text in args.texts:
         lines = ALTERNATIVES.sub(r"\1", strip_marks(text.read_text("utf-8"))).splitlines()
-        utterances = cleaner().as_typed(lines)
+        utterances = tokenizer().as_typed(lines)
         Vowelizer(Models(args.model))(utterances, N_BEST)
         rows = [utterance.tokens for utterance in utterances]
         slots = [

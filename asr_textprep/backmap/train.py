@@ -16,7 +16,7 @@ from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import as_corpora, map_chunks
 from asr_textprep.corpus.folders import output_folder
 from asr_textprep.corpus.notes import Note, Notes
-from asr_textprep.corpus.parallel import Workers
+from asr_textprep.corpus.parallel import Workers, rare_collections
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.decompose.forms import FormLines, Forms, as_sentences, form_lines
 from asr_textprep.decompose.schemes import Scheme
@@ -37,6 +37,7 @@ def _analysed(
     return form_lines(utterances, notes)
 
 
+@rare_collections()
 def train_backmapper(
     sources: Iterable[Corpus | PathLike],
     output: PathLike,

@@ -16,6 +16,7 @@ from asr_textprep import __version__
 from asr_textprep.cli import building, filters, scoring, training
 from asr_textprep.cli.messages import say
 from asr_textprep.corpus.files import check_not_read
+from asr_textprep.corpus.parallel import rare_collections
 from asr_textprep.errors import TextprepError
 
 _EXAMPLES = """Examples:
@@ -73,14 +74,13 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     # Work is spread over processes, so numpy's own threads would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # The caches hold millions of small tuples and no cycles, and collecting often is costly.
-    gc.set_threshold(500_000)
-    atexit.register(gc.freeze)  # or the last collection walks them all
+    atexit.register(gc.freeze)  # or the last collection walks through every cache
     # A scheduler's kill then unwinds like Ctrl-C, and unfinished outputs are removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         _check_output(arguments)
-        arguments.run(arguments)
+        with rare_collections():
+            arguments.run(arguments)
     except TextprepError as error:
         say(f"error: {error}")
         sys.exit(1)

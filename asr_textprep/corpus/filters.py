@@ -18,7 +18,7 @@ from asr_textprep.corpus.files import (
 from asr_textprep.corpus.formats.ctm import TimedWords
 from asr_textprep.corpus.formats.record import Record
 from asr_textprep.corpus.notes import Digest, Note, Notes, digest
-from asr_textprep.corpus.parallel import Mapper, Workers
+from asr_textprep.corpus.parallel import Mapper, Workers, rare_collections
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.corpus.sclite_markup import SCLITE_FORMATS, around_markup
 from asr_textprep.corpus.shards import Shard
@@ -133,8 +133,10 @@ class Filter(ABC):
             raise TypeError("expected an iterable of lines, not a str; call the object on a str")
         source = map(_checked, lines, count(1))
         batches = iter(lambda: list(islice(source, _BATCH_LINES)), [])
-        return (result for batch in batches for result in self._stage()(batch, []))
+        stage = rare_collections()(self._stage())
+        return (result for batch in batches for result in stage(batch, []))
 
+    @rare_collections()
     def files(
         self,
         sources: Iterable[Corpus | PathLike],

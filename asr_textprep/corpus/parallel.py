@@ -23,6 +23,7 @@ Result = TypeVar("Result")
 # Fewer items than this do not repay starting processes.
 _WORTH_WORKERS = 4
 _CLUSTER_SECONDS = 20
+_RARELY = 500_000
 # Python's pool refuses more there.
 _MOST_ON_WINDOWS = 61
 
@@ -44,6 +45,20 @@ class Mapper(Protocol):
 class _Pool(NamedTuple):
     submit: Callable[..., Any]
     size: int
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """A stage makes millions of small tuples and no cycles, so collecting often only costs time."""
+    usual = gc.get_threshold()
+    if not 0 < usual[0] < _RARELY:  # the caller, or another thread, has seen to it
+        yield
+        return
+    gc.set_threshold(_RARELY)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def usable_cores() -> int:

@@ -15,7 +15,7 @@ from asr_textprep.diacritize.diacritizer import marks_as_typed
 from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.errors import check_choice
 from asr_textprep.models import ModelOptions, Models
-from asr_textprep.normalize.cleaner import cleaner
+from asr_textprep.normalize.tokens import tokenizer
 from asr_textprep.script.markers import MARKED_CLITIC, MARKER, escape
 from asr_textprep.script.tables import Interned
 from asr_textprep.script.words import Word, parse_word
@@ -87,7 +87,7 @@ class Decomposer(Filter):
         return " ".join(fields)
 
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
-        utterances = cleaner(self.tags).as_typed(" ".join(line.split()) for line in lines)
+        utterances = tokenizer(self.tags).as_typed(" ".join(line.split()) for line in lines)
         self._split(utterances)
         notes += respellings(utterances)
         for index, line in enumerate(lines):

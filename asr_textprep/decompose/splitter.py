@@ -16,10 +16,9 @@ from asr_textprep.diacritize.wordlist import word_list
 from asr_textprep.models import Models
 from asr_textprep.ngram import Lattices, best_choices
 from asr_textprep.ngram.ragged import ranges
-from asr_textprep.script.tables import CACHED_WORDS, Interned
+from asr_textprep.script.tables import CACHED_WORDS
 from asr_textprep.utterance import Utterance
 
-_INPUTS = Interned(engine_tokens)
 _LOCK = threading.Lock()
 
 
@@ -52,7 +51,7 @@ class Splitter:
 
     def __call__(self, utterances: Sequence[Utterance]) -> None:
         model: MorphemeModel = self._models.decomposer.get()
-        rows = [list(chain.from_iterable(map(_INPUTS.__getitem__, u.tokens))) for u in utterances]
+        rows = [list(chain.from_iterable(map(engine_tokens, u.tokens))) for u in utterances]
         tokens = list(chain.from_iterable(rows))
         known = self._candidates(model, tokens)
         ids = np.fromiter(map(known.ids.__getitem__, tokens), np.int64, len(tokens))

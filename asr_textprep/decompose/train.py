@@ -25,7 +25,7 @@ from asr_textprep.models import Models, VowelOptions
 from asr_textprep.models.kinds import DECOMPOSER
 from asr_textprep.ngram import NumberedText, estimate, write_binary
 from asr_textprep.ngram.estimate import check_settings
-from asr_textprep.normalize.cleaner import cleaner
+from asr_textprep.normalize.tokens import tokenizer
 from asr_textprep.script.clitics import fused_split
 from asr_textprep.utterance import Parse, Reading, Utterance
 
@@ -63,7 +63,7 @@ def _line_tokens(utterance: Utterance) -> list[str]:
 def _labelled(
     vowelize: Vowelizer, tags: tuple[str, ...], lines: Sequence[str], notes: list[Note]
 ) -> list[list[str]]:
-    utterances = cleaner(tags).as_typed(lines)
+    utterances = tokenizer(tags).as_typed(lines)
     vowelize(utterances, every_word=True)
     return list(filter(None, map(_line_tokens, utterances)))
 

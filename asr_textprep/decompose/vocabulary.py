@@ -34,7 +34,8 @@ class MorphemeModel:
         self._stems: dict[str, str] = {}
         words = self.ngrams.words
         for key, stem in zip(skeleton("\n".join(words)).split("\n"), words, strict=True):
-            self._stems[key] = f"{self._stems[key]} {stem}" if key in self._stems else stem
+            if self._stems.setdefault(key, stem) is not stem:
+                self._stems[key] += f" {stem}"
 
     def parses(self, letters: str) -> list[Parse]:
         """Each way to read `letters` as proclitics and a known stem, in any of its spellings."""

@@ -17,7 +17,7 @@ from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.errors import TextprepError, check_at_least, check_choice
 from asr_textprep.models import DiacritizerOptions, Models
 from asr_textprep.models.kinds import EngineName
-from asr_textprep.normalize.cleaner import cleaner
+from asr_textprep.normalize.tokens import tokenizer
 from asr_textprep.script.letters import (
     ALEF_HAMZA_ABOVE,
     ALEF_HAMZA_BELOW,
@@ -138,7 +138,7 @@ class Diacritizer(Filter):
         return self._models.paths
 
     def _utterances(self, lines: Sequence[str], n_best: int) -> list[Utterance]:
-        utterances = cleaner(self.tags).as_typed(lines)
+        utterances = tokenizer(self.tags).as_typed(lines)
         self._vowelize(utterances, n_best)
         return utterances
 
@@ -151,12 +151,13 @@ class Diacritizer(Filter):
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
         results = []
         for index, utterance in enumerate(self._utterances(lines, 1)):
-            words = []
-            for readings, endings in zip(utterance.readings, self._endings(utterance), strict=True):
-                for reading in readings:
-                    if not (word := written(reading, self.restore_spelling, endings)):
-                        notes.append(Note(index, Event.LIGATURE, reading.token))
-                    words.append(word or reading.token)
+            rows = zip(utterance.readings, self._endings(utterance), strict=True)
+            words = [written(r, self.restore_spelling, end) for own, end in rows for r in own]
+            if not all(words):
+                typed = [token.text for token in utterance.tokens if token.is_arabic]
+                pairs = list(zip(words, typed, strict=True))
+                notes += (Note(index, Event.LIGATURE, token) for word, token in pairs if not word)
+                words = [word or token for word, token in pairs]
             results.append(utterance.with_words(words))
         return results
 

@@ -1,11 +1,12 @@
 """Gives utterances their readings, from the writer's marks, the word list and an engine."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import accumulate, chain, islice
 
-from asr_textprep.diacritize.readings import Engine, joined, merged, own_reading
+from asr_textprep.diacritize.readings import BARE_WORD, Engine, joined, merged, own_reading
 from asr_textprep.diacritize.tokens import engine_tokens
 from asr_textprep.diacritize.wordlist import WordList, as_listed, could_be_pronoun, word_list
 from asr_textprep.models import Models
@@ -20,14 +21,17 @@ _MARK = re.compile(f"[{MARKS}]")
 _CONTEXT = 6
 
 
-def _inputs(token: Token) -> tuple[str, ...]:
-    """What an engine reads for a token. Two words that were typed as one are read as two."""
+def _inputs(token: Token) -> tuple[str, ...] | None:
+    """What an engine reads in place of a token's text, or None if it reads that.
+
+    Two words that were typed as one are read as two.
+    """
     if not token.is_arabic:
-        return engine_tokens(token)
-    letters = parse_word(token.text).letters
+        return None if (own := engine_tokens(token)) == (token.text,) else own
+    letters = token.text if BARE_WORD.fullmatch(token.text) else parse_word(token.text).letters
     at = second_word_at(letters)
     if not at or len(clusters := CLUSTER.findall(token.text)) != len(letters):
-        return (token.text,)
+        return None
     return "".join(clusters[:at]), "".join(clusters[at:])
 
 
@@ -68,18 +72,25 @@ class Vowelizer:
     def _from_engine(self, stretches: Sequence[Sequence[Token]], n_best: int) -> Iterator[NBest]:
         """The readings of each token of `stretches`."""
         tokens = list(chain.from_iterable(stretches))
-        inputs = list(map(_INPUTS.__getitem__, tokens))
-        sizes = list(map(len, inputs))
-        if not any(sizes):
-            return iter([{} for _ in tokens])
-        remaining = iter(sizes)
-        lengths = [sum(islice(remaining, len(stretch))) for stretch in stretches]
-        engine: Engine = self._models.diacritizer.get()
-        found = engine.rank(list(chain.from_iterable(inputs)), lengths, n_best)
-        return (
-            found[at] if size == 1 else _joined(found[at], found[at + 1]) if token.is_arabic else {}
-            for token, size, at in zip(tokens, sizes, accumulate(sizes, initial=0), strict=False)
-        )
+        texts, lengths = [token.text for token in tokens], list(map(len, stretches))
+        # Nearly every token is read as it stands, so the others are dealt with one by one.
+        looked_up = enumerate(map(_INPUTS.__getitem__, tokens))
+        changes = {place: own for place, own in looked_up if own is not None}
+        inputs: list[str] = []
+        ends, done = list(accumulate(lengths)), 0
+        for place, own in changes.items():
+            inputs += *texts[done:place], *own
+            lengths[bisect_right(ends, place)] += len(own) - 1
+            done = place + 1
+        inputs += texts[done:]
+        engine: Engine | None = self._models.diacritizer.get() if inputs else None
+        found = iter(engine.rank(inputs, lengths, n_best) if engine else ())
+        readings: list[NBest] = []
+        for place, own in changes.items():
+            readings += islice(found, place - len(readings))
+            parts = list(islice(found, len(own)))
+            readings.append(_joined(*parts) if tokens[place].is_arabic else {})
+        return chain(readings, found)
 
     def _entries(self, tokens: Sequence[Token], words: WordList) -> dict[int, Word]:
         """The listed words of a line, by place. The engine decides what a final heh stands for."""

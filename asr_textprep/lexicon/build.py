@@ -10,7 +10,7 @@ from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import map_chunks
 from asr_textprep.corpus.folders import Kind, output_folder
 from asr_textprep.corpus.notes import Note, Notes
-from asr_textprep.corpus.parallel import Workers
+from asr_textprep.corpus.parallel import Workers, rare_collections
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.decompose.schemes import Scheme
 from asr_textprep.decompose.splitter import Splitter
@@ -57,6 +57,7 @@ def _check_mfa(corpus: Corpus, scheme: Scheme | None) -> None:
         )
 
 
+@rare_collections()
 def build_lexicon(
     corpus: Corpus | PathLike,
     output: PathLike,

@@ -14,9 +14,11 @@ from asr_textprep.corpus.tags import RESERVED
 from asr_textprep.lexicon.entries import SILENCE, SILENT_WORD, SPOKEN_NOISE, Entry
 from asr_textprep.lexicon.existing import ExistingLexicon
 from asr_textprep.ngram.text import UNKNOWN
+from asr_textprep.script.tables import Interned
 
 Export = Literal["kaldi", "k2", "mfa", "htk", "sphinx", "flashlight"]
 
+_DECIMALS = Interned[float, str](str)  # few differ, and writing one is slow
 _MFA_LEAST = 0.01
 _FLASHLIGHT_WORDS = 6
 _BLANK, _BOUNDARY = "-", "|"
@@ -53,7 +55,7 @@ def _kaldi(lexicon: _Contents) -> _Files:
     """The whole inventory is declared, so that lexicons of different texts share a phone table."""
     return {
         "lexicon.txt": _plain(lexicon.entries),
-        "lexiconp.txt": (f"{word} {p} {units}" for word, p, units in lexicon.entries),
+        "lexiconp.txt": (f"{word} {_DECIMALS[p]} {units}" for word, p, units in lexicon.entries),
         "nonsilence_phones.txt": lexicon.units,
         "silence_phones.txt": lexicon.silent_units,
         "optional_silence.txt": [SILENCE],

@@ -7,8 +7,7 @@ from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.notes import Event, Note
 from asr_textprep.corpus.tags import checked_tags
 from asr_textprep.errors import check_choice
-from asr_textprep.normalize.cleaner import cleaner
-from asr_textprep.normalize.tokens import dropped_signs
+from asr_textprep.normalize.tokens import dropped_signs, tokenizer
 from asr_textprep.script.letters import FOLDINGS, is_vowelized
 from asr_textprep.utterance import Utterance
 
@@ -29,6 +28,9 @@ class Normalizer(Filter):
         self.tags = checked_tags(tags)
 
     def _utterances(self, lines: Sequence[str], notes: list[Note]) -> list[Utterance]:
+        # Here, so that a command that only tokenizes does not wait for the rules of numbers.
+        from asr_textprep.normalize.cleaner import cleaner
+
         # Marks on number words alone would give a recogniser two spellings of each.
         return cleaner(self.tags).normalized(
             lines, notes, marks=lambda line: self.preset == "tts" or is_vowelized(line)
@@ -39,7 +41,7 @@ class Normalizer(Filter):
             return " ".join([field.text for field in utterance.fields if field.text])
         words = [token.text for token in utterance.tokens if not token.event]
         if folding := FOLDINGS.get(self.preset):
-            tags = cleaner(self.tags).tags
+            tags = tokenizer(self.tags).tags
             words = [word if word in tags else folding(word) for word in words]
         return " ".join(words)
 

@@ -88,6 +88,12 @@ class Tokenizer:
         return [self.tokenize(Utterance(line, line), tidy=False) for line in lines]
 
 
+@lru_cache(8)
+def tokenizer(tags: tuple[str, ...] = ()) -> Tokenizer:
+    """The one that lets `tags` pass besides the built-in ones. Each process keeps its own."""
+    return Tokenizer(Tags(tags))
+
+
 def dropped_signs(utterances: Sequence[Utterance], *, pauses: bool = True) -> list[Note]:
     """A note for each sign, or for each that is no pause."""
     return [

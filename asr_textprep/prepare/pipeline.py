@@ -15,7 +15,7 @@ from asr_textprep.corpus.folders import Kind, journal_folder, output_folder
 from asr_textprep.corpus.formats.record import Record
 from asr_textprep.corpus.journal import Journal
 from asr_textprep.corpus.notes import Event, Note, Notes, digest
-from asr_textprep.corpus.parallel import Result, Workers
+from asr_textprep.corpus.parallel import Result, Workers, rare_collections
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.corpus.shards import Shard
 from asr_textprep.decompose.splitter import Splitter
@@ -49,6 +49,7 @@ def _utterances(corpus: Corpus, unique_ids: bool, notes: Notes) -> Iterator[list
             yield chunk
 
 
+@rare_collections()
 def prepare(
     corpus: Corpus | PathLike,
     output: PathLike,

@@ -16,6 +16,7 @@ from asr_textprep.script.letters import (
     DAL,
     KAF,
     LAM,
+    LETTERS,
     NOON,
     TEH,
     YEH,
@@ -43,8 +44,9 @@ def pronoun_suffix(dialect: Dialect = MSA, *, first_person: bool = False, mark: 
 
 
 _PRESENT_PREFIXES = (ALEF, ALEF_HAMZA_ABOVE, NOON, TEH, YEH)
-_PLAIN_LETTER = re.compile(f"[^{ALEFS}{''.join([*CLITIC_MARKS, *PRONOUNS, *_PRESENT_PREFIXES])}]")
-# Two proclitics, and one letter more than the longest pronoun.
+_TELLING = "".join([ALEFS, *CLITIC_MARKS, *PRONOUNS, *_PRESENT_PREFIXES])
+_AS_PLAIN = {ord(letter): letter if letter in _TELLING else DAL for letter in LETTERS}
+# Two proclitics, and one letter more than the longest pronoun. In a word so long, four decide.
 _DECIDING = 6
 _FALSE_ARTICLE = re.compile(
     f"(?:{'|'.join(stem for stem, _ in read_table(__file__, 'false_articles'))})"
@@ -117,7 +119,8 @@ def possible_splits(letters: str) -> tuple[Split, ...]:
     if letters[0] not in CLITIC_MARKS and letters[1:2] != LAM:
         return (WHOLE,)
     # A letter that is in no proclitic, prefix or pronoun stands for any other such.
-    return _splits_of(_PLAIN_LETTER.sub(DAL, letters[:_DECIDING]))
+    start = letters if len(letters) < _DECIDING else letters[:4].ljust(_DECIDING, DAL)
+    return _splits_of(start.translate(_AS_PLAIN))
 
 
 def fused_split(letters: str) -> Split | None:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from asr_textprep.corpus.folders import Kind, open_model
 from asr_textprep.diacritize.bilstm.choices import DOUBT, Beams
-from asr_textprep.diacritize.bilstm.folder import PHRASES as PHRASES
+from asr_textprep.diacritize.bilstm.folder import PHRASES
 from asr_textprep.diacritize.bilstm.symbols import FIRST_PUNCTUATION, SKELETON_IDS
 from asr_textprep.models.kinds import DIACRITIZER
 from asr_textprep.ngram.ragged import ranges

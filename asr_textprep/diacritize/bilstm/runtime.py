@@ -9,13 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asr_textprep.corpus.folders import open_model
-from asr_textprep.diacritize.bilstm.folder import LINE_GRAPH as LINE_GRAPH
-from asr_textprep.diacritize.bilstm.folder import WINDOWS as WINDOWS
-from asr_textprep.diacritize.bilstm.folder import WORD_GRAPH as WORD_GRAPH
+from asr_textprep.diacritize.bilstm.folder import LINE_GRAPH, WINDOWS, WORD_GRAPH
 from asr_textprep.diacritize.bilstm.symbols import window_rows
-from asr_textprep.models import check_device as check_device
-from asr_textprep.models.kinds import DIACRITIZER as DIACRITIZER
-from asr_textprep.models.kinds import Device as Device
+from asr_textprep.models.kinds import DIACRITIZER
 from asr_textprep.ngram.ragged import ranges
 
 # A longer line is read in overlapping windows, so that memory stays flat.
@@ -128,7 +124,7 @@ class Runtime:
                 inputs = {"symbols": symbols[:, i : i + step], "hints": hints[:, i : i + step]}
                 inputs = {name: ids.astype(np.int64, order="C") for name, ids in inputs.items()}
                 rows = window_rows(inputs["symbols"], len(self._windows))
-                inputs["windows"] = self._windows[rows].sum(0, np.int16)
+                inputs["windows"] = self._windows.take(rows, 0).sum(0, np.int16)
                 letters, words = self._graphs.words(**inputs)
                 yield words, letters.transpose(1, 0, 2).reshape(-1, self.letter_width)
 
@@ -151,9 +147,9 @@ class Runtime:
             sizes = encoded.lengths[ids[tokens]]
             letter_rows = ranges(encoded.starts[ids[tokens]], sizes)
             inputs = {
-                "words": encoded.words[ids[starts + steps * live]],
+                "words": encoded.words.take(ids[starts + steps * live], 0),
                 "mask": live[:, :, None].astype(np.float32),
-                "letters": encoded.letters[letter_rows],
+                "letters": encoded.letters.take(letter_rows, 0),
                 "rows": np.repeat(places * len(batch) + lines, sizes),
             }
             yield Scored(tokens, letter_rows, self._graphs.lines(**inputs))

@@ -2,8 +2,6 @@
 
 from typing import Literal
 
-from asr_textprep.models.kinds import FLAT as FLAT
-
 ENCODER, STEP, DICTIONARY = "letters.onnx", "step.onnx", "dictionary.txt"
 
 # The letter correction is no option, since a diacritizer only adds marks.
