@@ -287,3 +287,53 @@ def test_a_missing_blank_line_loses_no_cue_and_broken_times_are_named(write):
     assert pairs(write("a.srt", text.replace("\n\n", "\n"))) == pairs(write("b.srt", text))
     with pytest.raises(TextprepError, match=r"a\.srt:5: is not under a cue's times"):
         pairs(write("a.srt", text.replace("03,000 -->", "03,000")))
+
+
+def test_speakers_who_share_their_times_are_two_utterances(write, tmp_path):
+    stm = write("a.stm", f"rec A ali 0 1.5 {FIRST}\nrec A huda 0 1.5 {SECOND}\nrec A ali 2 3 لا\n")
+    prepare(stm, tmp_path / "out")
+    assert lines_of(tmp_path / "out" / "text.normalized") == [
+        f"rec-A-0-1.5-ali {FIRST}",
+        f"rec-A-0-1.5-huda {SECOND}",
+        "rec-A-2-3 لا",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.stm", "rec A ali 0 1 قال\nrec A ali 1 2 {نعم/لا}\n"),
+        (
+            "a.ctm",
+            "rec A 0.0 0.5 قال\nrec A * * <ALT_BEGIN>\nrec A 0.5 0.5 نعم\nrec A * * <ALT>\n"
+            "rec A 0.5 0.5 لا\nrec A * * <ALT_END>\n",
+        ),
+    ],
+)
+def test_alternatives_are_not_learned_as_words_in_a_row(write, tmp_path, name, text):
+    with pytest.raises(TextprepError, match=f"{name}:2: alternatives"):
+        prepare(write(name, text), tmp_path / "out")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.tsv", f'id\ttext\tage\nu1\t"{FIRST}\n{SECOND}"\t20\n', ":2: a field in quotation"),
+        ("a.tsv", "id\tarabic\n" + "".join(f"u{n}\t{FIRST}\n" for n in range(9)), "--column"),
+        ("metadata.csv", f"{FIRST}|u1.wav\n{SECOND}|u2.wav\n", "--column 1 --id-column 2"),
+    ],
+)
+def test_a_table_that_would_be_misread_is_refused(write, name, text, message):
+    with pytest.raises(TextprepError, match=message):
+        pairs(write(name, text))
+
+
+def test_bars_with_the_text_first_are_read_as_told(write):
+    path = write("metadata.csv", f"{FIRST}|u1\n{SECOND}|u2\n")
+    assert pairs(path, column="1", id_column="2") == [("u1", FIRST), ("u2", SECOND)]
+
+
+def test_garbled_text_is_found_far_into_a_file(write):
+    path = write("a.txt", f"{FIRST}\n" * 20_000 + FIRST.encode().decode("windows-1256"))
+    with pytest.raises(TextprepError, match=r":20001: .* Windows-1256"):
+        pairs(path)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from unicodedata import normalize
 
+from asr_textprep.corpus.formats.ctm import AlternativesRow
 from asr_textprep.corpus.formats.record import WITH_COLUMNS, Record
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.errors import TextprepError
@@ -12,7 +13,7 @@ from asr_textprep.script.letters import LETTERS
 from asr_textprep.script.markers import is_clitic
 from asr_textprep.script.words import WORD
 
-_ALTERNATIVES = re.compile(r"(?<!\S)\{ [^{}]* / [^{}]*\}")
+_ALTERNATIVES = re.compile(r"(?<!\S)\{[^{}/]*+/[^{}]*+\}")
 _CLASSIC = re.compile(f"[{LETTERS}][<>&{{}}*$|'][{LETTERS}]")
 _SAMPLE = 200
 
@@ -25,11 +26,25 @@ def is_buckwalter(records: Sequence[Record]) -> bool:
 
 def check_no_alternatives(corpus: Corpus, record: Record) -> None:
     """For work that would run the words of NIST's ``{ a / b }`` together."""
-    if corpus.format in ("stm", "trn") and _ALTERNATIVES.search(corpus.spell(record.text)):
-        raise TextprepError(
-            f"{corpus.name}:{record.line}: alternatives in braces would be read as words in a row. "
-            "Keep one of them, or write a file for each version."
-        )
+    if isinstance(record, AlternativesRow) and record.sign != "@":
+        where = f"at {record.sign}"
+    elif corpus.format in ("stm", "trn") and _ALTERNATIVES.search(corpus.spell(record.text)):
+        where = "in braces"
+    else:
+        return
+    raise TextprepError(
+        f"{corpus.name}:{record.line}: alternatives {where} would be read as words in a row. "
+        "Keep one of them, or write a file for each version."
+    )
+
+
+def _utterances(corpus: Corpus, needs_ids: bool) -> Iterator[Record]:
+    can_have_alternatives = corpus.format in ("stm", "trn", "ctm")
+    for record in corpus.records(needs_ids=needs_ids):
+        if can_have_alternatives:
+            check_no_alternatives(corpus, record)
+        if not record.is_markup:
+            yield record
 
 
 def is_decomposed(lines: Iterable[str]) -> bool:
@@ -63,15 +78,9 @@ def checked_chunks(
     first_lines: dict[str, int] = {}
     sample: list[Record] = []
     found = False
-    utterances = (r for r in corpus.records(needs_ids=unique_ids) if not r.is_markup)
-    for chunk in corpus.chunks(utterances):
-        for record in chunk:
-            check_no_alternatives(corpus, record)
-            if (
-                unique_ids
-                and record.id
-                and first_lines.setdefault(record.id, record.line) != record.line
-            ):
+    for chunk in corpus.chunks(_utterances(corpus, unique_ids)):
+        for record in chunk if unique_ids else ():
+            if record.id and first_lines.setdefault(record.id, record.line) != record.line:
                 raise TextprepError(
                     f"{corpus.name}:{record.line}: the id {record.id} is also on line "
                     f"{first_lines[record.id]}. Give each utterance its own id."

@@ -103,10 +103,13 @@ def line_blocks(stream: Any, name: str, encoding: str) -> Iterator[list[str]]:
         if fault := faults.search(text):
             number = done + text.count("\n", 0, fault.start()) + 1
             raise TextprepError(f"{name}:{number}: {_refusal(fault[0], encoding)}. {_REMEDY}")
-        *lines, rest = (rest + text).split("\n")
+        text = rest + text
+        *lines, rest = text.split("\n")
         if len(rest) > LONGEST_LINE:
             check_length(rest, f"{name}:{done + len(lines) + 1}")
         lines += [rest] if rest and not data else []
         done += len(lines)
         # Joined files have a byte order mark at the start of each part.
-        yield [line.rstrip("\r").removeprefix("\ufeff") for line in lines]
+        if "\r" in text or "\ufeff" in text:
+            lines = [line.rstrip("\r").removeprefix("\ufeff") for line in lines]
+        yield lines

@@ -31,9 +31,14 @@ _ARABIC_AS_LATIN = re.compile(rf"(?<!\w)[{_ACCENTED}]{{3,20}}(?!\w)")
 _SIGN = re.compile(f"[\u0637\u0638{_ACCENTED}][^\0-\x7f\u0621-\u0652]")
 
 
+def may_be_garbled(text: str) -> bool:
+    """A quick test, which holds for any text that has a garbled piece."""
+    return bool(_SIGN.search(text))
+
+
 def mojibake_in(text: str) -> str | None:
     """For a message: a garbled piece of `text`, how it came to be, and how to undo that."""
-    if not _SIGN.search(text):
+    if not may_be_garbled(text):
         return None
     if match := _UTF_8_AS_ARABIC.search(text):
         written_as, read_as, undo = "UTF-8", "Windows-1256", "windows-1256"

@@ -9,7 +9,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from copy import copy
 from functools import cached_property
-from itertools import chain
+from itertools import chain, filterfalse
+from operator import attrgetter
 from pathlib import Path
 from typing import IO, Any, get_args
 
@@ -31,7 +32,7 @@ from asr_textprep.corpus.formats.detection import (
 from asr_textprep.corpus.formats.jsonl import has_key
 from asr_textprep.corpus.formats.record import WITH_COLUMNS, Record, Source
 from asr_textprep.corpus.formats.tables import find_header
-from asr_textprep.corpus.mojibake import mojibake_in
+from asr_textprep.corpus.mojibake import may_be_garbled, mojibake_in
 from asr_textprep.corpus.tags import Tags, checked_tags
 from asr_textprep.errors import TextprepError, check_choice
 from asr_textprep.script.buckwalter import Variant, from_buckwalter, to_buckwalter
@@ -210,7 +211,17 @@ class Corpus:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line's number and text."""
+        return self._numbered(self._remaining_blocks())
+
+    def _remaining_blocks(self) -> Iterator[list[str]]:
         blocks, self._unread = self._unread or self._blocks(), None
+        return blocks
+
+    def _numbered(self, blocks: Iterator[list[str]]) -> Iterator[tuple[int, str]]:
+        return enumerate(chain.from_iterable(blocks), 1) if self.is_file else self._followed(blocks)
+
+    def _followed(self, blocks: Iterator[list[str]]) -> Iterator[tuple[int, str]]:
+        """A pipe's lines, noting when all that it has brought are used up."""
         done = 0
         for lines in blocks:
             self._block_end = done + len(lines)
@@ -227,8 +238,17 @@ class Corpus:
         source = Source(
             self.name, self.column, is_given, self._tags, self.id_column, self.sample(), needs_ids
         )
-        for record in READERS[self.format](self.lines(), source):
-            if not self._is_encoding_given and (garbled := mojibake_in(record.text)):
+        # Records are searched once a block has a sign of garbling, which JSON's escapes can hide.
+        is_suspect = self.format == "jsonl"
+
+        def watched(block: list[str]) -> list[str]:
+            nonlocal is_suspect
+            is_suspect = is_suspect or may_be_garbled("\n".join(block))
+            return block
+
+        lines = self._numbered(map(watched, self._remaining_blocks()))
+        for record in READERS[self.format](lines, source):
+            if is_suspect and not self._is_encoding_given and (garbled := mojibake_in(record.text)):
                 raise source.refusal(
                     record.line, f"{garbled} To read it as it stands, give --encoding."
                 )
@@ -243,7 +263,7 @@ class Corpus:
         return "".join(map(str.__add__, words, [*self._tags.pattern.findall(text), ""]))
 
     def __iter__(self) -> Iterator[Record]:
-        return (record for record in self.records() if not record.is_markup)
+        return filterfalse(attrgetter("is_markup"), self.records())
 
     def _would_wait(self, *, patient: bool = False) -> bool:
         return bool(self._read and self._read.would_wait(patient=patient))
@@ -259,11 +279,11 @@ class Corpus:
         With `prompt`, a run also ends when a pipe has no more for now, and an empty one follows.
         """
         chunk: list[Record] = []
-        size = 0
+        size, watches_pipe = 0, prompt and not self.is_file
         for record in self if records is None else records:
             chunk.append(record)
             size += len(record.text) + 10
-            is_idle = prompt and not self.is_file and self._is_idle()
+            is_idle = watches_pipe and self._is_idle()
             if size > _CHUNK_CHARACTERS or is_idle:
                 yield from (chunk, []) if is_idle else (chunk,)
                 chunk, size = [], 0

@@ -48,8 +48,6 @@ class Transcript:
         if self.format == "ctm":
             self.recordings = timed_parts(corpus.name, self.records)
             self.utterances = self._whole_recordings()
-        elif self.format == "stm":
-            self.utterances = _named_segments(r for r in spoken if isinstance(r, Segment))
         elif self.has_ids:
             self.utterances = [Utterance(record.id, record) for record in spoken if record.id]
         else:
@@ -103,17 +101,6 @@ def _gathered(name: str, parts: Iterable[TimedPart]) -> Utterance:
     stretches = joined(parts)
     text = " ".join(first_reading(stretches))
     return Utterance(name, Record(parts[0].line if parts else 0, text), stretches)
-
-
-def _named_segments(segments: Iterable[Segment]) -> list[Utterance]:
-    """Segments that share their times are told apart by speaker, and then by number."""
-    segments = list(segments)
-    sharing, seen, utterances = Counter(s.id for s in segments), Counter[str](), []
-    for segment in segments:
-        name = segment.id if sharing[segment.id] == 1 else f"{segment.id}-{segment.speaker}"
-        seen[name] += 1
-        utterances.append(Utterance(name if seen[name] == 1 else f"{name}-{seen[name]}", segment))
-    return utterances
 
 
 def check_same_units(transcripts: Iterable[Transcript]) -> None:

@@ -25,8 +25,6 @@ _OFFSET_COLUMNS = ("offset", "start", "start_time", "begin")
 # These name an utterance only if no value is repeated.
 _POSSIBLE_ID = re.compile(r".*id|.*name|idx|index|no|num|number|utterance|segment")
 _NEVER_ID = re.compile(r".*(?:speaker|spk|client|user|text|hyp|ref|pred|transcri).*")
-# pandas writes a column of integers so if one cell is empty.
-_AS_FLOAT = re.compile(r"^\s*([0-9]+)\.0\s*$")
 
 Cells = Mapping[str, str]
 
@@ -46,6 +44,10 @@ def find_column(titles: Collection[str], names: Iterable[str]) -> str | None:
             if _folded(title) == _folded(name):
                 return title
     return None
+
+
+def is_id_title(title: str) -> bool:
+    return bool(find_column([title], _ID_COLUMNS + _AUDIO_COLUMNS))
 
 
 def listed(titles: Iterable[str]) -> str:
@@ -96,12 +98,15 @@ class IdColumns(NamedTuple):
         """A row's id, or an empty string if it has none and need have none."""
         if self.name is None:
             return ""
-        name = as_id(_AS_FLOAT.sub(r"\1", cells.get(self.name, "")))
+        name = as_id(cells.get(self.name, ""))
+        if name.endswith(".0") and name[:-2].isdigit():  # from pandas, if one integer is missing
+            name = name[:-2]
         if not name and source.needs_ids:
             raise source.refusal(
                 line, f"has no {self.name}. Give it one, or name another column with --id-column."
             )
-        offset = as_id(cells.get(self.offset, "")) if self.offset else ""
+        if not self.offset or not (offset := as_id(cells.get(self.offset, ""))):
+            return name
         with suppress(ValueError):  # 2, 2.0 and 2.00 are one time
             offset = f"{float(offset):f}".rstrip("0").rstrip(".")
-        return f"{name}-{offset}" if name and offset not in ("", "0") else name
+        return f"{name}-{offset}" if name and offset != "0" else name

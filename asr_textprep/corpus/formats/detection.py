@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import cast
 
+from asr_textprep.corpus.formats.columns import is_id_title
 from asr_textprep.corpus.formats.ids import are_ids, are_serial
 from asr_textprep.corpus.formats.lines import COMMENT, TIME
 from asr_textprep.corpus.formats.record import Format
@@ -91,7 +92,8 @@ def detect_format(name: str, lines: Sequence[str], column: str | None) -> Format
     if named in ("csv", "tsv", "ljspeech"):
         # An id and a delimiter run into the first word, so only id<TAB>text can be Kaldi's.
         is_paired = all(line.count("\t") == 1 for line in lines if line.strip())
-        fitting = [own for own in fitting if own != "kaldi" or is_paired]
+        has_header = any(map(is_id_title, "".join(lines[:1]).split("\t")[:1]))
+        fitting = [own for own in fitting if own != "kaldi" or (is_paired and not has_header)]
     elif named != "text":
         fitting = [own for own in fitting if own != "kaldi" or named == "kaldi"]
     return named if named in fitting or not fitting else fitting[0]

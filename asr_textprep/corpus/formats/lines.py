@@ -1,8 +1,10 @@
 """Formats with one utterance on each line: plain text, Kaldi's, and NIST's TRN and STM."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import starmap
 
 from asr_textprep.corpus.formats.record import Lines, Record, Source, as_id, markup
 from asr_textprep.script.words import WORD
@@ -29,7 +31,7 @@ class Segment(Record):
 
 
 def read_text(lines: Lines, source: Source) -> Iterator[Record]:
-    return (Record(number, line) for number, line in lines)
+    return starmap(Record, lines)
 
 
 def read_kaldi(lines: Lines, source: Source) -> Iterator[Record]:
@@ -64,6 +66,21 @@ def read_trn(lines: Lines, source: Source) -> Iterator[Record]:
 
 
 def read_stm(lines: Lines, source: Source) -> Iterator[Record]:
+    """Where ids are needed, segments with the same times are told apart by speaker, then number."""
+    records = _stm_records(lines, source)
+    if not source.needs_ids:
+        return records
+    whole, seen = list(records), Counter[str]()
+    segments = [own for own in whole if isinstance(own, Segment) and not own.is_markup]
+    sharing = Counter(segment.id for segment in segments)
+    for segment in (own for own in segments if sharing[own.id] > 1):
+        name = f"{segment.id}-{segment.speaker}"
+        seen[name] += 1
+        segment.id = name if seen[name] == 1 else f"{name}-{seen[name]}"
+    return iter(whole)
+
+
+def _stm_records(lines: Lines, source: Source) -> Iterator[Record]:
     for number, line in lines:
         if not line.strip() or line.startswith(COMMENT):
             yield markup(number, line)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from asr_textprep.corpus.formats.columns import find_column
+from asr_textprep.corpus.formats.ids import are_ids
 from asr_textprep.corpus.formats.record import Lines, Record, Source, as_id, markup
 from asr_textprep.corpus.formats.tables import (
     Header,
@@ -57,8 +58,8 @@ def _are_speakers(own: Sequence[str], other: Sequence[str]) -> bool:
 
 def _three_fields(rows: Sequence[Row], source: Source) -> _Layout:
     """One of id|raw|normalised, id|speaker|text and id|text|speaker."""
-    full = [row for row in rows if len(row.fields) > 2 and all(map(str.strip, row.fields[1:3]))]
-    middle, last = ([row.fields[at].strip() for row in full] for at in (1, 2))
+    full = {n: fields for n, fields in rows if len(fields) > 2 and all(map(str.strip, fields[1:3]))}
+    middle, last = ([fields[at].strip() for fields in full.values()] for at in (1, 2))
     if 2 * sum(map(_are_versions, middle, last)) >= len(full):
         return _Layout(2, 1, 2)
     if _are_speakers(last, middle):
@@ -66,7 +67,7 @@ def _three_fields(rows: Sequence[Row], source: Source) -> _Layout:
     if _are_speakers(middle, last):
         return _Layout(2, 2, 3)
     raise source.refusal(
-        full[0].line,
+        min(full),
         "its second and third fields differ, and either may be the text. "
         "Use --column 2 or --column 3.",
     )
@@ -90,8 +91,20 @@ def _layout(
         return _Layout(header.text_at, header.text_at, header.text_at + 1)
     if len(titles) == 2:
         return _Layout(1, 1, 2)
-    has_more = len(titles) > 3 and any("".join(row.fields[3:]).strip() for row in rows)
+    has_more = len(titles) > 3 and any("".join(fields[3:]).strip() for _, fields in rows)
     return None if has_more else _three_fields(rows, source)
+
+
+def _check_id_is_first(rows: Sequence[Row], source: Source) -> None:
+    full = [fields for _, fields in rows if len(fields) > 1]
+    if are_ids([fields[-1].strip() for fields in full]) and all(
+        " " in fields[0] and WORD.search(fields[0]) for fields in full
+    ):
+        raise source.refusal(
+            rows[0][0],
+            "has its text first and its id last, the other way round from LJSpeech. "
+            f"Use --column 1 --id-column {len(full[0])}.",
+        )
 
 
 def read_ljspeech(lines: Lines, source: Source) -> Iterator[Record]:
@@ -99,10 +112,12 @@ def read_ljspeech(lines: Lines, source: Source) -> Iterator[Record]:
     named = source.column if source.column and not source.column.isdigit() else None
     header = find_header(source.sample, named, _BAR)
     top = header.line if header else int(f"sep={_BAR}" in source.sample[:1])
-    rows = [Row(n, line.split(_BAR)) for n, line in enumerate(source.sample[top:], top + 1)]
-    first = next((row.fields for row in rows if len(row.fields) > 1), ["", ""])
+    rows = [(n, line.split(_BAR)) for n, line in enumerate(source.sample[top:], top + 1)]
+    first = next((fields for _, fields in rows if len(fields) > 1), ["", ""])
     titles = header.titles if header else [""] * len(first)
     id_at = _place(source.id_column, titles) or 0
+    if not source.id_column:
+        _check_id_is_first(rows, source)
     layout = _layout(header, titles, rows, source)
     for number, line in lines:
         fields = line.split(_BAR)
@@ -129,4 +144,4 @@ def read_ljspeech(lines: Lines, source: Source) -> Iterator[Record]:
                 cells[at] or cells[layout.raw_at],
                 partial(_written, source, number, in_quotes),
             )
-            yield text_cell(Row(number, fields), at, _BAR, text, as_id(cells[id_at]), quote)
+            yield text_cell((number, fields), at, _BAR, text, as_id(cells[id_at]), quote)

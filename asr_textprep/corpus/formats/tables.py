@@ -16,14 +16,13 @@ _LONGEST_FIELD_LINES = 1000
 _TITLE_LINES = 10
 # Spreadsheets in many countries write semicolons.
 _DELIMITERS = ",;\t"
+# An id that stands as it is written.
+_PLAIN_ID = re.compile(r'[^\s"]++(?<!\.0)')
 _WELL_QUOTED = re.compile(r' *"(?:[^"]++|"")*+" *')
 
 
-class Row(NamedTuple):
-    """Fields as they are written, and the line that they start on."""
-
-    line: int
-    fields: list[str]
+# The line that a row starts on, and its fields as they are written.
+Row = tuple[int, list[str]]
 
 
 class Header(NamedTuple):
@@ -35,6 +34,8 @@ class Header(NamedTuple):
 
 
 def unquoted(field: str) -> str:
+    if '"' not in field:
+        return field
     inner = field.strip(" ")
     is_quoted = len(inner) > 1 and inner[0] == inner[-1] == '"'
     return inner[1:-1].replace('""', '"') if is_quoted else field
@@ -82,7 +83,15 @@ def as_tab_separated(line: str) -> str:
 
 
 def _split_rows(lines: Lines, header: Header, source: Source) -> Iterator[Row]:
-    return (Row(number, line.split(header.delimiter)) for number, line in lines)
+    """Without quoting. A spreadsheet's quoted cell of several lines would be cut into rows."""
+    delimiter, width = header.delimiter, len(header.titles)
+    for number, line in lines:
+        fields = line.split(delimiter)
+        if len(fields) < width and fields[-1].startswith('"') and fields[-1].count('"') % 2:
+            raise source.refusal(
+                number, "a field in quotation marks runs on to the next line. Keep it on one line."
+            )
+        yield number, fields
 
 
 def _holds_rows(fields: Sequence[str], at: int, header: Header) -> bool:
@@ -105,6 +114,9 @@ def _quoted_rows(lines: Lines, header: Header, source: Source) -> Iterator[Row]:
     rest = f"[^{header.delimiter}]*+"
     field = re.compile(f'( *+"(?:[^"]++|"")*+"{rest}|(?! *"){rest})({header.delimiter}|\\Z)')
     for number, line in lines:
+        if '"' not in line:
+            yield number, line.split(header.delimiter)
+            continue
         fields, at = [], 0
         for _ in range(_LONGEST_FIELD_LINES):
             while (match := field.match(line, at)) and match[2]:
@@ -123,27 +135,26 @@ def _quoted_rows(lines: Lines, header: Header, source: Source) -> Iterator[Row]:
                 "a quotation mark opens a field and is not closed in its row. Remove it, or put "
                 "the field in quotation marks and double those inside.",
             )
-        yield Row(number, fields)
+        yield number, fields
 
 
 def text_cell(
     row: Row, at: int, delimiter: str, text: str, name: str, quote: Callable[[str], str]
 ) -> Record:
     """The record whose result goes in the field `at`."""
-    head, tail = delimiter.join([*row.fields[:at], ""]), delimiter.join(["", *row.fields[at + 1 :]])
-    return Record(
-        row.line, text, name or str(row.line), head, tail + "\n", quote, is_numbered=not name
-    )
+    line, fields = row
+    head, tail = delimiter.join([*fields[:at], ""]), delimiter.join(["", *fields[at + 1 :]])
+    return Record(line, text, name or str(line), head, tail + "\n", quote, is_numbered=not name)
 
 
-def _is_markup(row: Row, header: Header) -> bool:
+def _is_markup(fields: list[str], header: Header) -> bool:
     """An empty row, or the header again, as in files that were joined."""
-    cells = [unquoted(field).strip() for field in row.fields]
+    cells = [unquoted(field).strip() for field in fields]
     return not any(cells) or cells == header.titles
 
 
-def _cells(row: Row, header: Header) -> dict[str, str]:
-    pairs = zip(header.titles, map(unquoted, row.fields), strict=False)
+def _cells(fields: list[str], header: Header) -> dict[str, str]:
+    pairs = zip(header.titles, map(unquoted, fields), strict=False)
     return dict(reversed(list(pairs)))  # of two columns with one title, the first counts
 
 
@@ -169,24 +180,29 @@ def _read_rows(lines: Lines, header: Header, source: Source) -> Iterator[Record]
     rows = _split_rows if is_plain else _quoted_rows
     first = []
     with suppress(TextprepError):  # a bad row is refused when its turn comes
-        for row in rows(enumerate(source.sample[header.line :]), header, source):
-            first += [] if _is_markup(row, header) else [_cells(row, header)]
+        for _, fields in rows(enumerate(source.sample[header.line :]), header, source):
+            first += [] if _is_markup(fields, header) else [_cells(fields, header)]
     others = [title for title in titles if title and title != titles[at]]
     ids = IdColumns.choose(others, first, source, header.line)
+    id_at = titles.index(ids.name) if ids.name else 0
+    width, quotes = len(titles), [partial(quoted, delimiter, always) for always in (False, True)]
     for row in rows(lines, header, source):
-        if _is_markup(row, header):
-            yield markup(row.line, delimiter.join(row.fields))
-        elif len(row.fields) <= at or "".join(row.fields[len(titles) :]).strip():
+        line, fields = row
+        field = fields[at] if at < len(fields) else ""
+        if field.strip().strip('" ') in ("", titles[at]) and _is_markup(fields, header):
+            yield markup(line, delimiter.join(fields))
+            continue
+        if len(fields) != width and (len(fields) <= at or "".join(fields[width:]).strip()):
             raise source.refusal(
-                row.line, f"has {len(row.fields)} fields, and the header {len(titles)}. Mend it."
+                line, f"has {len(fields)} fields, and the header {width}. Mend it."
             )
+        name = fields[id_at] if ids.name and id_at < len(fields) else ""
+        if ids.name and (ids.offset or not _PLAIN_ID.fullmatch(name)):
+            name = ids.id_of(_cells(fields, header), source, line)
+        if is_plain:
+            yield text_cell(row, at, delimiter, field, name, str)
         else:
-            name, field = ids.id_of(_cells(row, header), source, row.line), row.fields[at]
-            if is_plain:
-                yield text_cell(row, at, delimiter, field, name, str)
-            else:
-                quote = partial(quoted, delimiter, field.startswith('"'))
-                yield text_cell(row, at, delimiter, unquoted(field), name, quote)
+            yield text_cell(row, at, delimiter, unquoted(field), name, quotes[field[:1] == '"'])
 
 
 def read_tsv(lines: Lines, source: Source) -> Iterator[Record]:
