@@ -59,7 +59,8 @@ def test_a_resumed_run_notices_what_has_changed(write, tmp_path, monkeypatch, ch
     elif change != "nothing":
         options[change] = 2
     reused = prepare(corpus, tmp_path / "out", **options).reused_parts
-    assert reused == done if change == "nothing" else reused < done
+    # Lexicons are not in the journal, so their limits touch no part of it.
+    assert reused == done if change in ("nothing", "max_variants") else reused < done
     assert bool(reused) == (change != "words")
     prepare(corpus, tmp_path / "fresh", **options)
     assert snapshot(tmp_path / "out") == snapshot(tmp_path / "fresh")
