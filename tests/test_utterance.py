@@ -3,8 +3,8 @@ from hypothesis import given
 
 from asr_textprep.decompose import Decomposer
 from asr_textprep.diacritize import Diacritizer
+from asr_textprep.models import Models
 from asr_textprep.normalize.cleaner import cleaner
-from asr_textprep.normalize.numbers.agreement import by_word_lists
 from asr_textprep.prepare import prepare
 from asr_textprep.utterance import Utterance
 
@@ -51,15 +51,15 @@ def test_an_earlier_step_can_edit_the_text_and_spans_still_point_into_the_raw_li
     assert utterance.pauses() == [True, False, True]
 
 
-def test_the_chooser_of_case_is_asked_once_for_all_lines():
+def test_the_chooser_of_case_is_asked_once_for_all_lines(monkeypatch):
     calls = []
-
-    def chooser(lines):
-        calls.append(len(lines))
-        return by_word_lists(lines)
-
-    cleaner().normalized(["في 3 أيام", "نعم", "جاء 20 رجلا"], [], chooser=chooser)
-    assert calls == [2]
+    engine = Models().diacritizer.get()
+    rank = engine.rank
+    monkeypatch.setattr(engine, "rank", lambda *given: calls.append(given) or rank(*given))
+    cleaner().normalized(["في 3 أيام", "نعم"], [])
+    assert not calls
+    cleaner().normalized(["ابتسم 3 طلاب", "نعم", "جاء 20 رجلا"], [])
+    assert len(calls) == 1
 
 
 def test_a_tag_in_arabic_script_is_no_word_in_any_stage(write, tmp_path):

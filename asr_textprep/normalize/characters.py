@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from asr_textprep.normalize.final_yeh import with_final_yehs
+from asr_textprep.normalize.replacements import Replacement
 from asr_textprep.script.irregular import without_dagger_alef
 from asr_textprep.script.letters import (
     DAGGER_ALEF,
@@ -39,6 +40,10 @@ _REPLACEMENTS = (
     | {"\u066a": "%", "\u066b": ".", "\u066c": ","}
 )
 _KEPT_MARKS = MARKS + DAGGER_ALEF + "\u0653\u0654\u0655"  # madda and hamza, which NFC seats
+_RIGHT_TO_LEFT = "\u200f"
+_REVERSED = re.compile(
+    rf"(?<![\d.,{_RIGHT_TO_LEFT}])(\d+)([.,]){_RIGHT_TO_LEFT}(\d++)(?![.,]{_RIGHT_TO_LEFT}?\d)"
+)
 
 
 class _Characters(dict[int, str]):
@@ -110,3 +115,12 @@ def tidy_token(token: str) -> str:
         # Only Latin and other scripts are composed: NFC would put a vowel before its shadda.
         token = _NOT_ARABIC.sub(lambda match: unicodedata.normalize("NFC", match[0]), token)
     return _MISSING_SPACE.sub(r"\1 ", token) if TEH_MARBUTA in token[:-2] else token
+
+
+def find_reversed_decimals(line: str) -> list[Replacement]:
+    """A right-to-left mark after a decimal point shows the digits on its two sides swapped.
+
+    Some newspapers type the decimals first for that reason, and the reader sees the right number.
+    """
+    found = _REVERSED.finditer(line) if _RIGHT_TO_LEFT in line else ()
+    return [Replacement(*match.span(), match[3] + match[2] + match[1]) for match in found]

@@ -8,9 +8,10 @@ from typing import Any
 
 from asr_textprep.corpus.notes import Note
 from asr_textprep.corpus.tags import Tags
-from asr_textprep.normalize.characters import plain_characters
+from asr_textprep.models import Models
+from asr_textprep.normalize.characters import find_reversed_decimals, plain_characters
 from asr_textprep.normalize.finders import FINDERS, Finder, needs_work
-from asr_textprep.normalize.numbers.agreement import Chooser, by_word_lists
+from asr_textprep.normalize.numbers.chooser import NetworkChooser
 from asr_textprep.normalize.numbers.reader import find_numbers, find_numbers_in
 from asr_textprep.normalize.numbers.words import NumberWords
 from asr_textprep.normalize.replacements import Replacement
@@ -26,6 +27,8 @@ _number_words = cache(NumberWords)
 
 def _make_plain(utterance: Utterance) -> None:
     """Apply `plain_characters`. Only a change of length needs an edit, to keep the spans right."""
+    if reversed_ := find_reversed_decimals(utterance.text):
+        utterance.edit(reversed_)
     if found := list(_MAY_RESIZE.finditer(utterance.text)):
         edits = [(*m.span(), "" if m["colour"] else plain_characters(m[0])) for m in found]
         if resized := [edit for edit in edits if len(edit[2]) != 1]:
@@ -55,12 +58,14 @@ class Cleaner(Tokenizer):
         *,
         marks: Callable[[str], bool] = lambda line: True,
         dialect: Dialect = MSA,
-        chooser: Chooser = by_word_lists,
+        models: Models | None = None,
+        parts_codes: bool = True,
     ) -> None:
         """Rewrite and tokenize utterances, whose text an earlier step may have edited already.
 
-        `marks` says of a raw line whether the words that are put in keep their marks. `chooser`
-        gives the numbers of all the lines their case and gender, in one call.
+        `marks` says of a raw line whether the words that are put in keep their marks. The
+        diacritizer of `models` gives the numbers of all the lines their case, in one call.
+        `parts_codes` is as for `find_numbers_in`.
         """
         open_ = {i: u for i, u in enumerate(utterances) if needs_work(u.text)}
         for utterance in open_.values():
@@ -70,7 +75,8 @@ class Cleaner(Tokenizer):
             texts = [utterance.text for utterance in open_.values()]
             results: Iterable[list[Replacement]] = map(finder.find, texts)
             if finder.find is find_numbers:
-                results = find_numbers_in(texts, chooser, _number_words(dialect.name))
+                chooser, words = NetworkChooser(models), _number_words(dialect.name)
+                results = find_numbers_in(texts, chooser, words, parts_codes=parts_codes)
             for (index, utterance), found in zip(open_.items(), results, strict=True):
                 if found:
                     replaced = self._apply(finder, found, utterance, marks=marks(utterance.raw))

@@ -1,12 +1,14 @@
 """The presets."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, get_args
+from typing import Literal, Unpack, get_args
 
+from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.notes import Event, Note
 from asr_textprep.corpus.tags import checked_tags
 from asr_textprep.errors import check_choice
+from asr_textprep.models import Models, VowelOptions
 from asr_textprep.normalize.tokens import dropped_signs, tokenizer
 from asr_textprep.script.letters import FOLDINGS, is_vowelized
 from asr_textprep.utterance import Utterance
@@ -19,13 +21,19 @@ class Normalizer(Filter):
 
     ``tts`` keeps punctuation and vowelizes number words. ``asr`` drops punctuation. ``fold``,
     ``mgb2`` and ``mgb3`` are ``asr`` without marks, with the letters merged that Diehl et al.
-    and the two MGB challenges merge.
+    and the two MGB challenges merge. `options` are as for `Models`, whose diacritizer chooses
+    the case of numbers.
     """
 
-    def __init__(self, preset: Preset = "asr", *, tags: Iterable[str] = ()) -> None:
+    def __init__(
+        self, preset: Preset = "asr", *, tags: Iterable[str] = (), **options: Unpack[VowelOptions]
+    ) -> None:
         check_choice("preset", preset, get_args(Preset))
         self.preset, self.drops_signs = preset, preset != "tts"
-        self.tags = checked_tags(tags)
+        self.tags, self._models = checked_tags(tags), Models(**options)
+
+    def files_in_use(self) -> Iterable[PathLike]:
+        return self._models.paths
 
     def _utterances(self, lines: Sequence[str], notes: list[Note]) -> list[Utterance]:
         # Here, so that a command that only tokenizes does not wait for the rules of numbers.
@@ -33,7 +41,11 @@ class Normalizer(Filter):
 
         # Marks on number words alone would give a recogniser two spellings of each.
         return cleaner(self.tags).normalized(
-            lines, notes, marks=lambda line: self.preset == "tts" or is_vowelized(line)
+            lines,
+            notes,
+            marks=lambda line: self.preset == "tts" or is_vowelized(line),
+            models=self._models,
+            parts_codes=False,
         )
 
     def _text(self, utterance: Utterance) -> str:

@@ -12,7 +12,6 @@ from asr_textprep.script.clitics import (
     CONJUNCTIONS,
     FUTURE,
     PREPOSITION,
-    PREPOSITIONS,
     WITH_ARTICLE,
     pronoun_suffix,
 )
@@ -42,7 +41,6 @@ from asr_textprep.script.letters import (
 from asr_textprep.script.tables import read_table
 
 _CLAUSE = 7
-_EXCEPT = "الا"
 _NO_LETTER = re.compile(f"[{MARKS}{DAGGER_ALEF}{TATWEEL}]+")
 _BEFORE = re.compile(f"[{LETTERS}]+|[.!?؟:؛;،,]|[0-9]+")
 _DEFINITE = re.compile(f"{WITH_ARTICLE}(?=..)")
@@ -56,7 +54,7 @@ _MASCULINE_PLURAL = re.compile(f"(?:{ALEF}..+{ALEF}.|{TEH}..{YEH}.|{TEH}.{ALEF}.
 _FEMININE_PLURAL = re.compile(f".+{ALEF}{TEH}|..{ALEF}{YEH_HAMZA}.|..{ALEF}{YEH}{ALEF}")
 # Plurals like ajhiza and arbi'a, whose teh marbuta does not make their singular feminine.
 _PLURAL_IN_TEH_MARBUTA = re.compile(f"{ALEF}...{TEH_MARBUTA}")
-_LOOKS_LIKE_VERB = re.compile(f"{WAW}?{FUTURE}?{YEH}...+|{FUTURE}{TEH}...+|..+[^{ALEF}]{TEH}")
+_PLURAL_VERB = re.compile(f"{YEH}..+[^{YEH}]{WAW}{NOON}")
 _PLURAL = re.compile(
     f"..+(?:{ALEF}{TEH}|{WAW}{NOON}|.{YEH}{NOON})|{ALEF}..{ALEF}.|...{ALEF}{HAMZA}|..{ALEF}.{YEH}."
 )
@@ -147,7 +145,7 @@ def without_pronoun(word: str) -> str:
 
 
 @lru_cache(10_000)
-def _verb_case(word: str) -> Case | None:
+def verb_case(word: str) -> Case | None:
     """The case that a verb gives the number after it, if this is a verb that the table knows."""
     for form in dict.fromkeys([word, word.removeprefix(WAW), word.removeprefix(FEH)]):
         form = (
@@ -171,66 +169,6 @@ def _verb_case(word: str) -> Case | None:
     return None
 
 
-def _case_from_clause(before: Sequence[str]) -> Case:
-    """After a whole noun phrase: the object or subject of the clause's verb, or a predicate."""
-    clause = clause_of(before)
-    for distance, word in enumerate(clause):
-        if (case := _verb_case(word)) is not None:
-            # Unless a preposition comes next, the verb has found its subject already.
-            return (
-                case if distance and is_in("preposition", clause[distance - 1]) else Case.ACCUSATIVE
-            )
-    first = clause[-1]
-    has_no_verb = (
-        _DEFINITE.match(first)
-        or any(is_in(name, first) for name in ("measure", "preposition", "subject"))
-        or is_possessed(first)
-    )
-    return Case.NOMINATIVE if has_no_verb and len(clause) <= 4 else Case.ACCUSATIVE
-
-
-def case_after(before: Sequence[str], last_case: Case) -> Case:
-    """The case of a number after the words `before`. `last_case` is that of the last number."""
-    word = before[0] if before else "."
-    follows_number = any(earlier[0].isdigit() for earlier in before[1:5])
-    if word[0].isdigit() or ((word in "،," or word in _CLASSES["again"]) and follows_number):
-        return last_case
-    if word in CONJUNCTIONS:
-        return last_case if before[1:] and before[1].isalpha() else Case.NOMINATIVE
-    if not word.isalpha():
-        return Case.NOMINATIVE
-    earlier = before[1] if len(before) > 1 else "."
-    if word == _EXCEPT:
-        return case_after(before[1:], last_case)
-    if is_in("preposition", word):
-        return Case.GENITIVE
-    if is_in("subject", word):
-        return Case.ACCUSATIVE if is_in("emphatic", earlier) else Case.NOMINATIVE
-    if (case := _verb_case(word)) is not None:
-        has_subject = _DEFINITE.match(earlier) and not word.startswith(CONJUNCTIONS)
-        return Case.ACCUSATIVE if has_subject else case
-    if is_possessed(word) and _verb_case(re.sub(f"(?<={TEH}){_PRONOUN}$", "", word)) is not None:
-        return Case.ACCUSATIVE  # "I waited for him"
-    is_my_measure = _ANY_PRONOUN.search(word) and is_in("measure", without_pronoun(word))
-    if (is_possessed(word) or is_my_measure) and _verb_case(earlier) is None:
-        return Case.NOMINATIVE  # "its length is", "whose age is"
-    if _DEFINITE.match(word) or is_possessed(word) or is_my_measure or word.endswith(ALEF):
-        return _case_from_clause(before)
-    # Any other word but a verb is most likely a noun that the number completes: "the death of 20".
-    return Case.ACCUSATIVE if _LOOKS_LIKE_VERB.fullmatch(word) else Case.GENITIVE
-
-
-def case_of_noun(before: Sequence[str]) -> Case:
-    """The case of the definite noun ``before[0]``, which an ordinal agrees with."""
-    if before[0].removeprefix(WAW).startswith(PREPOSITIONS) and _DEFINITE.match(before[0]):
-        return Case.GENITIVE
-    verb = before[1] if len(before) > 1 else ""
-    if _LOOKS_LIKE_VERB.fullmatch(verb) and _verb_case(verb) is None and not _DEFINITE.match(verb):
-        # A definite noun straight after a verb is most often its subject.
-        return Case.GENITIVE if is_in("preposition", verb) else Case.NOMINATIVE
-    return case_after(before[1:], Case.GENITIVE)
-
-
 def is_counted(word: str) -> bool:
     """Whether the plain word after a number is what it counts."""
     is_other = any(
@@ -239,7 +177,7 @@ def is_counted(word: str) -> bool:
     )
     if not is_other and word.startswith((WAW, BEH, LAM, ARTICLE)):
         return not _nouns_like_proclitics().isdisjoint([word, word.removesuffix(ALEF)])
-    is_verb = word.startswith(YEH) and _verb_case(word) is not None
+    is_verb = word.startswith(YEH) and (verb_case(word) is not None or _PLURAL_VERB.fullmatch(word))
     return len(word) > 1 and not (is_other or is_verb or _DEFINITE.match(word))
 
 
@@ -259,7 +197,7 @@ def is_time_adverb(word: str, after: str, *, needs_day: bool = False) -> bool:
 
 def may_be_genitive(word: str) -> bool:
     """Whether a plain word can be a noun that completes the noun before it."""
-    is_verb = word.startswith(YEH) or _verb_case(word) is not None
+    is_verb = word.startswith(YEH) or verb_case(word) is not None
     return is_counted(word) and not is_verb and not word.endswith(ALEF)
 
 

@@ -67,6 +67,12 @@ def decline(stem: str, case: Case, state: State) -> str:
     return stem + _TANWEEN[case] + seat
 
 
+def case_of(word: str) -> Case | None:
+    """The case that the last mark of a vowelized singular shows."""
+    place = (_VOWELS + _TANWEEN).find(word[-1])
+    return None if place < 0 else Case(place % len(Case))
+
+
 def dual(stem: str, case: Case, state: State) -> str:
     stem = stem[:-1] + {TEH_MARBUTA: TEH, ALEF_MAKSURA: YEH}.get(stem[-1], stem[-1])
     ending = FATHA + (ALEF if case == Case.NOMINATIVE else YEH + SUKUN)

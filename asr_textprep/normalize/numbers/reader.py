@@ -6,11 +6,22 @@ from asr_textprep.normalize.numbers.agreement import Agreement, Chooser, ParsedL
 from asr_textprep.normalize.numbers.context import without_article
 from asr_textprep.normalize.numbers.declension import with_article
 from asr_textprep.normalize.numbers.parser import Mention, may_hold_number, parse_numbers
+from asr_textprep.normalize.numbers.quantities import Code
 from asr_textprep.normalize.numbers.verbalizer import verbalize
 from asr_textprep.normalize.numbers.words import MSA, NumberWords
 from asr_textprep.normalize.proclitics import with_clitics
 from asr_textprep.normalize.replacements import Replacement, spaced
 from asr_textprep.script.letters import strip_marks
+
+_LONGEST_UNPARTED = 10
+
+
+def _unparted(mention: Mention) -> Mention:
+    """The mention with a short code as one group."""
+    code = mention.parsed.quantity
+    if not isinstance(code, Code) or len(whole := "".join(code.groups)) > _LONGEST_UNPARTED:
+        return mention
+    return mention._replace(parsed=mention.parsed._replace(quantity=Code((whole,))))
 
 
 def replacement(
@@ -28,18 +39,23 @@ def replacement(
 
 
 def find_numbers_in(
-    lines: Sequence[str], chooser: Chooser = by_word_lists, words: NumberWords = MSA
+    lines: Sequence[str],
+    chooser: Chooser = by_word_lists,
+    words: NumberWords = MSA,
+    *,
+    parts_codes: bool = True,
 ) -> list[list[Replacement]]:
     """The numbers of each line of `plain_characters`, as fully vowelized words.
 
-    `chooser` is called once, with the lines that have numbers.
+    `chooser` is called once, with the lines that have numbers. A comma parts the groups of a code,
+    but without `parts_codes` only of one that is longer than ten characters.
     """
     parsed = [ParsedLine(line, parse_numbers(line)) for line in lines]
     numbered = [line for line in parsed if line.mentions]
     chosen = iter(chooser(numbered) if numbered else ())
     return [
         [
-            replacement(line, mention, agreement, words)
+            replacement(line, mention if parts_codes else _unparted(mention), agreement, words)
             for mention, agreement in zip(mentions, next(chosen) if mentions else (), strict=True)
         ]
         for line, mentions in parsed
