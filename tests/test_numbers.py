@@ -1,4 +1,5 @@
 import re
+from types import SimpleNamespace
 
 import pytest
 from conftest import nfc
@@ -7,7 +8,9 @@ from hypothesis import strategies as st
 from number_words import values
 
 from asr_textprep.diacritize.convention import in_convention, is_complete
+from asr_textprep.diacritize.readings import make_reading
 from asr_textprep.normalize import Normalizer
+from asr_textprep.normalize.cleaner import cleaner
 from asr_textprep.normalize.numbers.agreement import Agreement
 from asr_textprep.normalize.numbers.declension import Case, State
 from asr_textprep.normalize.numbers.parser import parse_numbers
@@ -23,7 +26,8 @@ from asr_textprep.normalize.numbers.quantities import (
 )
 from asr_textprep.normalize.numbers.reader import find_numbers, find_numbers_in
 from asr_textprep.normalize.numbers.words import NumberWords, cardinal, ordinal
-from asr_textprep.script.letters import strip_marks
+from asr_textprep.pronounce import Phonemizer
+from asr_textprep.script.letters import KASRA, strip_marks
 from asr_textprep.script.words import parse_word
 
 asr, tts = Normalizer(), Normalizer("tts")
@@ -170,7 +174,7 @@ BARE = {
         أقيم المؤتمر الـ9 مساء أمس | أقيم المؤتمر التاسع مساء أمس
         توقفت الجولة الـ17 ظهر السبت | توقفت الجولة السابعة عشرة ظهر السبت
         طراز إف 16 فجر أمس | طراز إف ستة عشر فجر أمس
-        أجر الساعة 20 ريالا | أجر الساعة عشرين ريالا
+        أجر الساعة 20 ريالا | أجر الساعة عشرون ريالا
     """,
     "hours": """
         يبدأ عند 9 مساء الجمعة | يبدأ عند التاسعة مساء الجمعة
@@ -353,7 +357,53 @@ def test_vowels_come_from_the_grammar(written, said):
     ],
 )
 def test_a_pause_parts_the_groups_of_a_code(written, groups):
-    assert [len(values(group)) for group in tts(written).split("،")] == groups
+    (utterance,) = cleaner().normalized([written], [])
+    assert [len(values(group)) for group in utterance.text.split("،")] == groups
+
+
+def test_a_short_code_has_pauses_in_speech_and_no_commas_in_text():
+    line = "رمز التحقق 905137"
+    assert "،" not in tts(line)
+    assert tts("4111 1111 1111 1111").count("،") == 3
+    assert Phonemizer(punctuation=True)(line).split().count(",") == 1
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("ابتسم 20 طالبا", "عشرون"),
+        ("انسحب 40 نائبا من الجلسة", "أربعون"),
+        ("يتدرب 12 لاعبا كل يوم", "اثنا"),
+        ("طبعت الشركة 2000 نسخة", "ألفي"),
+        ("هذه المشكلة تصيب 30% من الناس", "ثلاثين"),
+        ("قررت الوزارة تعيين 90 معلما", "تسعين"),
+        ("يبلغ عدد قرائها في المدن الكبرى 20 مليونا", "عشرين"),
+        ("رجل عمره 40 عاما", "أربعون"),
+        ("أسفر عن مقتل 3 من رجال الشرطة و20 مدنيا", "وعشرين"),
+        ("اشتريت 5 ساعه و23 حقيبه", "وثلاثا"),
+    ],
+)
+def test_the_sentence_decides_case_and_gender(written, said):
+    assert said in asr(written).split()
+
+
+def test_a_numbers_case_does_not_depend_on_the_batch():
+    lines = ["ابتسم 20 طالبا", "نعم", "وقتل المسلحون 32 شخصا، و12 جنديا", "وصل أمس 50 حاجا " * 40]
+    assert tts.process(lines, []) == [tts(line) for line in lines]
+
+
+def test_the_diacritizer_in_use_is_the_one_that_is_asked():
+    def rank(tokens, lengths, n_best):
+        return [{make_reading(token, token + KASRA): 1.0} for token in tokens]
+
+    models = SimpleNamespace(diacritizer=SimpleNamespace(get=lambda: SimpleNamespace(rank=rank)))
+    (utterance,) = cleaner().normalized(["ابتسم 20 طالبا"], [], models=models)
+    assert "عشرين" in strip_marks(utterance.text)
+
+
+def test_decimals_typed_first_for_a_right_to_left_mark_are_read_as_they_show():
+    assert asr("تراجع 75.\u200f1 في المائة") == asr("تراجع 1.75 في المائة")
+    assert asr("في 3/\u200f5/\u200f2015") == asr("في 3/5/2015")
 
 
 def test_every_currency_sign_of_the_currency_block_has_a_name():

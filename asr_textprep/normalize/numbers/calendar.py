@@ -16,6 +16,7 @@ MONTH_NAMES = frozenset(
     for _, gregorian, hijri, others in read_table(__file__, "msa/months")
     for name in (gregorian, hijri.split()[0], *others.split())
 )
+_THIS_MONTH = re.compile(r" من (?:هذا|ذلك|نفس) الشهر\b")
 _ERA = re.compile(
     f" ?(?:(ه{TATWEEL}*|هجرية?|للهجرة)|(م{TATWEEL}*|ميلادية?|للميلاد))(?![{LETTERS}{MARKS}0-9²³])"
 )
@@ -114,7 +115,8 @@ def parse_day(number: Written) -> Parsed | None:
     other = OTHER_END.match(number.after)
     first, second = next_words(number.after[other.end() :]) if other else number.following
     is_named = first in MONTH_NAMES
-    if not (is_named or (first == _OF and (second in MONTH_NAMES or is_in("month", second)))):
+    is_of_month = second in MONTH_NAMES or is_in("month", second) or _THIS_MONTH.match(number.after)
+    if not (is_named or (first == _OF and is_of_month)):
         return None
     day = Date(int(number.parts[-1]), before_month_name=is_named and not other)
     if number.separators:  # a year is the end of another date: "(May 1892 - 29 May 1979)"

@@ -78,6 +78,9 @@ def _is_code(number: Written, written: str) -> bool:
     digits = "".join(runs)
     if max(map(len, runs)) > LONGEST and written.isdigit():
         return True
+    if len(written) == 1 and is_in("key_press", number.previous):
+        of = amounts.measure_of(number.after)
+        return not (of.is_certain or is_plural(of.noun))
     if (
         len(digits) < 3
         or is_clock_digits(number)
