@@ -32,7 +32,7 @@ def add_command(
         choices=get_args(Format),
         help="default: by the file's name and first lines; kaldi has an id on each line",
     )
-    reading.add_argument("--column", metavar="NAME", help="the text's key in jsonl, csv and tsv")
+    reading.add_argument("--column", metavar="NAME", help="the text's key in a manifest or table")
     reading.add_argument(
         "--id-column",
         metavar="NAME",

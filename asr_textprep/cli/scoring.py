@@ -11,8 +11,8 @@ from unicodedata import name
 
 from asr_textprep.cli.messages import printable, say, say_notes
 from asr_textprep.cli.options import Commands, add_command, add_stream_output, named, open_corpora
-from asr_textprep.corpus.files import output_file
-from asr_textprep.errors import TextprepError, check_at_least
+from asr_textprep.corpus.files import is_parquet_name, output_file
+from asr_textprep.errors import TextprepError, check_at_least, require_extra
 
 if TYPE_CHECKING:
     from asr_textprep.lm import Perplexity
@@ -124,7 +124,9 @@ def _figures(errors: "Errors") -> dict[str, Any]:
     return errors._asdict() | {"wer": errors.wer if errors.words else None}
 
 
-def _utterance_rows(score: "ReferenceScore", spell: Callable[[str], str]) -> Iterator[bytes]:
+def _utterance_rows(
+    score: "ReferenceScore", spell: Callable[[str], str]
+) -> Iterator[dict[str, Any]]:
     for key, alignment in score.alignments.items():
         texts = {
             "reference": " ".join(alignment.reference),
@@ -132,8 +134,18 @@ def _utterance_rows(score: "ReferenceScore", spell: Callable[[str], str]) -> Ite
             "alignment": _aligned(alignment),
         }
         row = {"id": key, "file": score.name} | _figures(score.by_utterance[key])
-        row |= {title: spell(text) for title, text in texts.items()}
-        yield (json.dumps(row, ensure_ascii=False) + "\n").encode()
+        yield row | {title: spell(text) for title, text in texts.items()}
+
+
+def _write_rows(output: str, rows: Iterable[dict[str, Any]]) -> None:
+    with output_file(output, is_parquet=is_parquet_name(output)) as stream:
+        if is_parquet_name(output):
+            require_extra("parquet", "pyarrow")
+            from asr_textprep.corpus.formats.parquet import write_rows
+
+            write_rows(stream, rows)
+        else:
+            stream.writelines((json.dumps(row, ensure_ascii=False) + "\n").encode() for row in rows)
 
 
 def _group_lines(title: str, groups: dict[str, "Errors"]) -> Iterator[str]:
@@ -191,9 +203,8 @@ def _word_errors(arguments: Namespace) -> None:
             "warning: the files look like Buckwalter, and are scored as they are. Add --buckwalter."
         )
     if arguments.rows:
-        with output_file(arguments.rows) as stream:
-            for own in score.references:
-                stream.writelines(_utterance_rows(own, spell))
+        each = (row for own in score.references for row in _utterance_rows(own, spell))
+        _write_rows(arguments.rows, each)
     signature = f"[normalize: {score.normalization}]"
     reports = [_reference_report(own, arguments, signature, spell) for own in score.references]
     rows, lines = [row for row, _ in reports], [line for _, own in reports for line in own]
@@ -302,7 +313,9 @@ def _add_word_errors(measures: Commands) -> None:
     parser.add_argument(
         "--by", metavar="COLUMN", help="a WER for each value of a column, or of a file like utt2spk"
     )
-    parser.add_argument("--rows", metavar="FILE", help="write a JSON line for each utterance")
+    parser.add_argument(
+        "--rows", metavar="FILE", help="write a row for each utterance, as JSON lines or .parquet"
+    )
 
 
 def _add_score(measures: Commands, *command: Any) -> ArgumentParser:

@@ -80,9 +80,25 @@ def parents_of(path: Path) -> Iterator[None]:
                 parent.rmdir()
 
 
+def is_parquet_name(output: PathLike) -> bool:
+    return Path(plain_name(Path(output))).suffix.lower() in (".parquet", ".parq", ".pq")
+
+
+def _check_kind(output: PathLike, is_parquet: bool) -> None:
+    """A file's name must not promise text where there is Parquet, or the other way round."""
+    is_shown = str(output) == STANDARD_STREAM and is_parquet and sys.stdout.isatty()
+    if is_shown or (is_parquet and Path(output).suffix and not is_parquet_name(output)):
+        raise TextprepError("Parquet is written back as Parquet. Give -o a name in .parquet.")
+    if not is_parquet and is_parquet_name(output):
+        raise TextprepError(
+            f"{output}: what is written here is not Parquet. Give the file another name."
+        )
+
+
 @contextmanager
-def output_file(output: PathLike) -> Iterator[IO[bytes]]:
+def output_file(output: PathLike, *, is_parquet: bool = False) -> Iterator[IO[bytes]]:
     """A stream whose bytes replace `output` only if the block ends without an error."""
+    _check_kind(output, is_parquet)
     if str(output) in (STANDARD_STREAM, "/dev/stdout"):
         yield sys.stdout.buffer
         return

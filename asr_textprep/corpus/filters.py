@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import count, islice, takewhile
-from typing import Any, TypeVar
+from itertools import chain, count, islice, takewhile
+from typing import IO, Any, TypeVar
 
 from asr_textprep.corpus.checks import check_no_alternatives, misreadings
 from asr_textprep.corpus.decoding import check_length
@@ -86,6 +86,19 @@ def _within(lines: range | None, records: Iterable[Record]) -> Iterable[Record]:
     return (r for r in takewhile(lambda r: r.line < lines.stop, records) if r.line in lines)
 
 
+def write_parquet(
+    stream: IO[bytes], results: Sequence[tuple[Corpus, Iterable[tuple[Record, str]]]]
+) -> None:
+    """Write these records of Parquet corpora, in order, each with its new text."""
+    from asr_textprep.corpus.formats.parquet import NewRow, rewrite
+
+    def rows(corpus: Corpus, pairs: Iterable[tuple[Record, str]]) -> Iterator[NewRow]:
+        return ((record.line, [corpus.spell(text)]) for record, text in pairs)
+
+    parts = [(corpus.table, rows(corpus, pairs)) for corpus, pairs in results if corpus.table]
+    rewrite(stream, [parts[0][0].text_title(results[0][0].column)], parts)
+
+
 class Filter(ABC):
     """A stage that gives one line for each line. It can be pickled and sent to a worker."""
 
@@ -164,19 +177,28 @@ class Filter(ABC):
             raise TextprepError(
                 f"{' and '.join(tables[:2])} each have a header. Give one at a time."
             )
-        with output_file(output) as stream:
+        parquet = [corpus.table for corpus in corpora if corpus.table]
+        if 0 < len(parquet) < len(corpora):
+            raise TextprepError(
+                f"{parquet[0].name} is Parquet, and not all the others are. Give one kind a run."
+            )
+
+        def results(corpus: Corpus, part: range | None) -> Iterator[list[tuple[Record, str]]]:
+            chunks = corpus.chunks(_within(part, corpus.records(needs_ids=False)), prompt=True)
+            stage = self._stage(corpus.format)
+            for chunk, lines in map_chunks(stage, corpus, chunks, notes, workers, progress):
+                notes.words += sum(line.count(" ") + 1 for line in lines if line)
+                yield [pair for pair in zip(chunk, lines, strict=True) if is_wanted(corpus, *pair)]
+
+        with output_file(output, is_parquet=bool(parquet)) as stream:
             for corpus in corpora:
                 corpus.check_apart_from(stream)
-            for corpus, part in zip(corpora, parts, strict=True):
-                chunks = corpus.chunks(_within(part, corpus.records(needs_ids=False)), prompt=True)
-                stage = self._stage(corpus.format)
-                results = map_chunks(stage, corpus, chunks, notes, workers, progress)
-                for chunk, lines in results:
-                    pairs = zip(chunk, lines, strict=True)
-                    wanted = (pair for pair in pairs if is_wanted(corpus, *pair))
-                    stream.write(
-                        "".join([self._written(corpus, *pair) for pair in wanted]).encode()
-                    )
+            each = [(c, results(c, part)) for c, part in zip(corpora, parts, strict=True)]
+            if parquet:
+                write_parquet(stream, [(c, chain.from_iterable(own)) for c, own in each])
+                return notes
+            for corpus, chunks in each:
+                for pairs in chunks:
+                    stream.write("".join([self._written(corpus, *p) for p in pairs]).encode())
                     stream.flush()
-                    notes.words += sum(line.count(" ") + 1 for line in lines if line)
         return notes

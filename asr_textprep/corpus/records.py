@@ -4,6 +4,7 @@ import hashlib
 import io
 import os
 import select
+import shutil
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -12,7 +13,8 @@ from functools import cached_property
 from itertools import chain, filterfalse
 from operator import attrgetter
 from pathlib import Path
-from typing import IO, Any, get_args
+from tempfile import TemporaryFile
+from typing import IO, TYPE_CHECKING, Any, get_args
 
 from asr_textprep.corpus.compression import DAMAGED_ARCHIVE, plain_name, with_compression
 from asr_textprep.corpus.decoding import (
@@ -22,31 +24,39 @@ from asr_textprep.corpus.decoding import (
     detect_encoding,
     line_blocks,
 )
-from asr_textprep.corpus.files import STANDARD_STREAM, PathLike, is_same_file, resolved
+from asr_textprep.corpus.files import STANDARD_STREAM, PathLike, is_same_file, resolved, sha256
 from asr_textprep.corpus.formats import READERS, Format
+from asr_textprep.corpus.formats.columns import find_column
 from asr_textprep.corpus.formats.detection import (
     are_numbered_sentences,
     detect_format,
     may_start_with_ids,
 )
 from asr_textprep.corpus.formats.jsonl import has_key
-from asr_textprep.corpus.formats.record import WITH_COLUMNS, Record, Source
+from asr_textprep.corpus.formats.record import SAMPLE_LINES, WITH_COLUMNS, Record, Source
 from asr_textprep.corpus.formats.tables import find_header
 from asr_textprep.corpus.mojibake import may_be_garbled, mojibake_in
 from asr_textprep.corpus.tags import Tags, checked_tags
-from asr_textprep.errors import TextprepError, check_choice
+from asr_textprep.errors import TextprepError, check_choice, require_extra
 from asr_textprep.script.buckwalter import Variant, from_buckwalter, to_buckwalter
+
+if TYPE_CHECKING:
+    from asr_textprep.corpus.formats.parquet import ParquetTable
 
 # Called with the name of a task and the share of it that is done, if that is known.
 Progress = Callable[[str, float | None], None]
 
 _CHUNK_CHARACTERS = 100_000
-# A file's format is decided from this many of its first lines.
-_SAMPLE_LINES = 200
 # A writer that has just sent this many bytes is likely to send more within so many seconds.
 _BULK, _PATIENCE = 4096, 0.05
 # The text of a Kaldi data directory, and that of an LJSpeech folder.
 _IN_A_FOLDER = ("text", "metadata.csv")
+# Parquet's mark, and the first byte of a page or of an empty file's footer.
+_PARQUET = b"PAR1\x15"
+
+
+class _NotLinesError(TextprepError):
+    """Lines were asked of a Parquet file."""
 
 
 def no_progress(task: str, done: float | None) -> None:
@@ -103,7 +113,7 @@ class Corpus:
             inside = [Path(path, name) for name in _IN_A_FOLDER if Path(path, name).is_file()]
             if not inside:
                 raise TextprepError(
-                    f"{path} is a folder without {' or '.join(_IN_A_FOLDER)}. Name the text file."
+                    f"{path} is a folder without {' or '.join(_IN_A_FOLDER)}. Name the file."
                 )
             path = inside[0]
         self.path = Path(path)
@@ -121,6 +131,7 @@ class Corpus:
         self._sample: list[str] | None = None
         # A pipe cannot be read again, so its blocks wait here once the sample has been taken.
         self._unread: Iterator[list[str]] | None = None
+        self._parquet: Path | IO[bytes] | None = None
         check_choice("format", format or "text", get_args(Format))
         try:
             "a".encode(encoding or "utf-8")
@@ -153,18 +164,53 @@ class Corpus:
     def _blocks(self) -> Generator[list[str], None, None]:
         if self.is_file and not self.encoding:
             with self._opened() as stream:
+                self._check_not_parquet(stream)
                 self.encoding = detect_encoding(stream)
         with self._opened() as stream:
+            self._check_not_parquet(stream)
             yield from line_blocks(stream, self.name, self.encoding or "utf-8")
+
+    def _check_not_parquet(self, stream: Any) -> None:
+        """Parquet is read from its end, so one that is piped or packed is copied to disk."""
+        if not stream.peek(len(_PARQUET)).startswith(_PARQUET):
+            return
+        if self.is_file and plain_name(self.path) == self.path.name:
+            self._parquet = self.path
+        else:
+            self._parquet = TemporaryFile()  # noqa: SIM115 (it lasts as long as the corpus)
+            shutil.copyfileobj(stream, self._parquet)
+        raise _NotLinesError(f"{self.name} is Parquet. Give a text file here, or check --format.")
+
+    @cached_property
+    def table(self) -> "ParquetTable | None":
+        """The file's columns and rows, if it is Parquet."""
+        if self._given_format not in (None, "parquet"):
+            return None
+        self.sample()
+        if self._parquet is None:
+            if self._given_format:
+                raise TextprepError(f"{self.name} is not Parquet. Check the file and --format.")
+            return None
+        require_extra("parquet", "pyarrow")
+        from asr_textprep.corpus.formats.parquet import ParquetTable
+
+        return ParquetTable(self.name, self._parquet)
+
+    def _first_blocks(self) -> Generator[list[str], None, None]:
+        try:
+            yield from self._blocks()
+        except _NotLinesError:
+            if self._given_format not in (None, "parquet"):
+                raise
 
     def sample(self, *, prompt: bool = False) -> list[str]:
         """The first lines. With `prompt`, only those that a pipe has for now, and at least one."""
         if self._sample is None:
-            earlier, blocks = self._read, self._blocks()
+            earlier, blocks = self._read, self._first_blocks()
             lines: list[str] = []
             for block in blocks:
                 lines += block
-                if len(lines) >= _SAMPLE_LINES or sum(map(len, lines)) > LONGEST_LINE:
+                if len(lines) >= SAMPLE_LINES or sum(map(len, lines)) > LONGEST_LINE:
                     break
                 if prompt and lines and not self.is_file and self._would_wait(patient=True):
                     break
@@ -173,12 +219,14 @@ class Corpus:
                 self._read = earlier
             else:
                 self._unread = chain([lines], blocks)
-            self._sample = lines[:_SAMPLE_LINES]
+            self._sample = lines[:SAMPLE_LINES]
         return self._sample
 
     @cached_property
     def format(self) -> Format:
         """The format that was given, or else that of the file's name and first lines."""
+        if self.table:
+            return "parquet"
         if self._given_format:
             return self._given_format
         found = detect_format(plain_name(self.path), self.sample(), self.column)
@@ -197,6 +245,8 @@ class Corpus:
 
     def has_column(self, column: str) -> bool:
         """Whether it is a manifest or table with this key or title in its first lines."""
+        if self.table:
+            return find_column(self.table.titles, [column]) is not None
         if self.format == "jsonl":
             return has_key(self.sample(), column)
         return self.format in WITH_COLUMNS and bool(find_header(self.sample(), column, ",;\t|"))
@@ -212,6 +262,10 @@ class Corpus:
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line's number and text."""
         return self._numbered(self._remaining_blocks())
+
+    def count_lines(self) -> int:
+        """Or, in Parquet, rows."""
+        return self.table.rows if self.table else sum(1 for _ in self.lines())
 
     def _remaining_blocks(self) -> Iterator[list[str]]:
         blocks, self._unread = self._unread or self._blocks(), None
@@ -239,7 +293,7 @@ class Corpus:
             self.name, self.column, is_given, self._tags, self.id_column, self.sample(), needs_ids
         )
         # Records are searched once a block has a sign of garbling, which JSON's escapes can hide.
-        is_suspect = self.format == "jsonl"
+        is_suspect = self.format in ("jsonl", "parquet")
 
         def watched(block: list[str]) -> list[str]:
             nonlocal is_suspect
@@ -247,7 +301,8 @@ class Corpus:
             return block
 
         lines = self._numbered(map(watched, self._remaining_blocks()))
-        for record in READERS[self.format](lines, source):
+        records = self.table.records(source) if self.table else READERS[self.format](lines, source)
+        for record in records:
             if is_suspect and not self._is_encoding_given and (garbled := mojibake_in(record.text)):
                 raise source.refusal(
                     record.line, f"{garbled} To read it as it stands, give --encoding."
@@ -279,7 +334,7 @@ class Corpus:
         With `prompt`, a run also ends when a pipe has no more for now, and an empty one follows.
         """
         chunk: list[Record] = []
-        size, watches_pipe = 0, prompt and not self.is_file
+        size, watches_pipe = 0, prompt and not (self.is_file or self._parquet)
         for record in self if records is None else records:
             chunk.append(record)
             size += len(record.text) + 10
@@ -304,11 +359,17 @@ class Corpus:
 
     @property
     def share_read(self) -> float | None:
+        if self._parquet and self.table:
+            return self.table.share_read
         size = self.path.stat().st_size if self.is_file else 0
         return self._read.bytes / size if self._read and size else None
 
     def describe(self) -> dict[str, Any]:
         """For a manifest: how the file was read, and its checksum once it has been."""
+        read = self._read
+        content = {"bytes": read and read.bytes, "sha256": read and read.hash.hexdigest()}
+        if self._parquet and self.is_file:
+            content = {"bytes": self.path.stat().st_size, "sha256": sha256(self.path)}
         return {
             "path": self.name,
             "format": self._given_format or ("text" if self._sample is None else self.format),
@@ -316,6 +377,5 @@ class Corpus:
             "column": self.column,
             "id_column": self.id_column,
             "buckwalter": self.buckwalter,
-            "bytes": self._read and self._read.bytes,
-            "sha256": self._read and self._read.hash.hexdigest(),
+            **content,
         }

@@ -27,6 +27,6 @@ class Shard(NamedTuple):
 
     def lines(self, corpora: Sequence[Corpus]) -> list[range]:
         """This shard's line numbers in each file. The shards follow one another."""
-        *starts, total = accumulate((sum(1 for _ in c.lines()) for c in corpora), initial=0)
+        *starts, total = accumulate((c.count_lines() for c in corpora), initial=0)
         first, last = (total * n // self.of + 1 for n in (self.number - 1, self.number))
         return [range(first - start, last - start) for start in starts]

@@ -20,6 +20,8 @@ _STM_COLUMNS = ("file", "channel", "speaker")
 
 def _sampled_titles(corpus: Corpus) -> list[str]:
     """Titles from the first lines alone, since the format can depend on the column chosen."""
+    if corpus.table:
+        return corpus.table.titles
     keys: dict[str, object] = {}
     for line in (line for line in corpus.sample() if line.lstrip().startswith("{")):
         with suppress(ValueError, RecursionError):  # the reader reports a bad line
@@ -36,10 +38,10 @@ def titles_of(corpus: Corpus) -> list[str]:
     return _sampled_titles(corpus) if corpus.format in WITH_COLUMNS else []
 
 
-def as_hypothesis(corpus: Corpus, reference: Corpus, column: str | None) -> Corpus:
+def as_hypothesis(corpus: Corpus, reference: Corpus | None, column: str | None) -> Corpus:
     """`corpus` with a system's output as its text, though it may hold the reference too."""
     chosen = column
-    if column is None and corpus.column in (None, reference.column):
+    if column is None and corpus.column in (None, reference and reference.column):
         chosen = find_column(_sampled_titles(corpus), HYPOTHESIS_COLUMNS)
     if chosen is None:
         return corpus

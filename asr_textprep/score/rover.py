@@ -1,16 +1,19 @@
 """Several recognisers' outputs as one, by voting on each word."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, starmap
+from itertools import groupby, islice, starmap
+from operator import itemgetter
 
 from asr_textprep.corpus.checks import check_no_alternatives
 from asr_textprep.corpus.files import STANDARD_STREAM, PathLike, output_file
-from asr_textprep.corpus.filters import as_corpora
+from asr_textprep.corpus.filters import as_corpora, write_parquet
 from asr_textprep.corpus.formats.ctm import seconds
+from asr_textprep.corpus.formats.record import Record
 from asr_textprep.corpus.notes import Notes
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.errors import TextprepError
 from asr_textprep.score.alignment import LONGEST
+from asr_textprep.score.columns import as_hypothesis
 from asr_textprep.score.pairing import pair_utterances
 from asr_textprep.score.timed import Recording, recording_key
 from asr_textprep.score.transcripts import Transcript, Utterance, check_same_units
@@ -21,6 +24,7 @@ DEFAULT_ALPHA, DEFAULT_NULL_CONFIDENCE = 0.7, 0.7
 # for any time at all once a stretch has this many words.
 _SILENCE, _LONG_STRETCH = 1.0, 500
 _AT_ONCE = 1000
+_FORMATS = ("ctm", "kaldi", "trn", "text", "parquet")
 
 
 def _votes(system: Transcript, utterance: Utterance) -> list[Vote]:
@@ -100,8 +104,10 @@ def _combined_ctm(
                 )
 
 
-def _combined_text(systems: Sequence[Transcript], notes: Notes) -> Iterator[str]:
-    """The lines of the result, each written as the first system that has its utterance does."""
+def _combined_text(
+    systems: Sequence[Transcript], notes: Notes
+) -> Iterator[tuple[Corpus, Record, str]]:
+    """Each utterance's winning words, with its record in the first system that has it."""
     first = systems[0]
     ballots = {own.id: [(first, own)] for own in first.utterances}
     for system in systems[1:]:
@@ -117,9 +123,8 @@ def _combined_text(systems: Sequence[Transcript], notes: Notes) -> Iterator[str]
     waiting = iter(ballots.values())
     while batch := list(islice(waiting, _AT_ONCE)):
         votes = [list(starmap(_votes, voters)) for voters in batch]
-        for ((_, utterance), *_), winners in zip(batch, combine(votes, 1, 0), strict=True):
-            words = " ".join([winner.word for winner in winners])
-            yield utterance.record.with_text(first.corpus.spell(words))
+        for ((system, utterance), *_), winners in zip(batch, combine(votes, 1, 0), strict=True):
+            yield system.corpus, utterance.record, " ".join([winner.word for winner in winners])
 
 
 def rover(
@@ -135,22 +140,28 @@ def rover(
     rest times its mean confidence. A vote for no word has `null_confidence`.
     """
     corpora, notes = as_corpora(systems), Notes()
+    # A table of predictions can hold the reference too.
+    corpora = [own if own.column else as_hypothesis(own, None, None) for own in corpora]
     formats = {corpus.format for corpus in corpora}
-    if len(corpora) < 2 or len(formats) > 1 or not formats <= {"ctm", "kaldi", "trn", "text"}:
+    if len(corpora) < 2 or len(formats) > 1 or not formats <= set(_FORMATS):
         found = ", ".join(f"{corpus.name} is {corpus.format}" for corpus in corpora)
         raise TextprepError(
-            f"give two or more files of one format: ctm, kaldi, trn or text. Here {found}. "
+            f"give two or more files of one format ({', '.join(_FORMATS)}). Here {found}. "
             "Check --format."
         )
     if not (0 <= alpha <= 1 and 0 <= null_confidence <= 1):
         raise TextprepError("give --alpha and --null-confidence from 0 to 1.")
     transcripts = list(map(Transcript, corpora))
     check_same_units(transcripts)
-    lines = (
-        _combined_ctm(transcripts, notes, alpha, null_confidence)
-        if formats == {"ctm"}
-        else _combined_text(transcripts, notes)
-    )
-    with output_file(output) as stream:
-        stream.writelines(line.encode() for line in lines)
+    with output_file(output, is_parquet=formats == {"parquet"}) as stream:
+        if formats == {"ctm"}:
+            lines = _combined_ctm(transcripts, notes, alpha, null_confidence)
+            stream.writelines(map(str.encode, lines))
+        elif formats == {"parquet"}:
+            runs = groupby(_combined_text(transcripts, notes), itemgetter(0))
+            parts = [(corpus, [row[1:] for row in run]) for corpus, run in runs]
+            write_parquet(stream, parts or [(corpora[0], [])])
+        else:
+            for _, record, words in _combined_text(transcripts, notes):
+                stream.write(record.with_text(corpora[0].spell(words)).encode())
     return notes

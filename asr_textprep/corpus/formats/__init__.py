@@ -1,4 +1,7 @@
-"""The file formats. Each turns numbered lines into records that can be written back."""
+"""The file formats. Each turns numbered lines into records that can be written back.
+
+Parquet has no lines and needs an extra, so `Corpus` imports it when it meets such a file.
+"""
 
 from collections.abc import Callable, Iterator
 

@@ -19,7 +19,7 @@ _ID_COLUMNS = (
 _AUDIO_COLUMNS = (
     *("path", "file", "file_name", "audio_filepath", "audio_path", "audio_file", "audio_filename"),
     *("file_path", "file_id", "wav_filename", "wav_path", "wav_file", "wav", "audio", "clip"),
-    "recording_id",
+    *("recording_id", "audio.path"),
 )
 _OFFSET_COLUMNS = ("offset", "start", "start_time", "begin")
 # These name an utterance only if no value is repeated.
