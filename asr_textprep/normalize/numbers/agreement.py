@@ -8,7 +8,15 @@ from asr_textprep.normalize.numbers.cases import AS_LAST, Guess, Trust
 from asr_textprep.normalize.numbers.declension import Case
 from asr_textprep.normalize.numbers.nouns import known_noun
 from asr_textprep.normalize.numbers.parser import Mention
-from asr_textprep.normalize.numbers.quantities import Code, Date, Ordinal, Pair, Series, Year
+from asr_textprep.normalize.numbers.quantities import (
+    Cardinal,
+    Code,
+    Date,
+    Ordinal,
+    Pair,
+    Series,
+    Year,
+)
 from asr_textprep.script.clitics import PREPOSITIONS
 
 _REACH = 120
@@ -30,6 +38,11 @@ class ParsedLine(NamedTuple):
 Chooser = Callable[[Sequence[ParsedLine]], Sequence[Sequence[Agreement]]]
 
 
+def _is_score(mention: Mention) -> bool:
+    series = mention.parsed.quantity
+    return isinstance(series, Series) and isinstance(series.items[0], Cardinal)
+
+
 def _guess(mention: Mention, since_last: str, *, is_first: bool) -> Guess:
     """`since_last` is the text between the number before it and this one."""
     first, before, clitics = mention.parsed.quantity, mention.before, mention.lead.clitics
@@ -38,7 +51,8 @@ def _guess(mention: Mention, since_last: str, *, is_first: bool) -> Guess:
     if clitics.endswith(PREPOSITIONS):
         return Guess(Case.GENITIVE, Trust.CERTAIN)
     first = first.first if isinstance(first, Pair) else first
-    if isinstance(first, Code | Series):  # these are said without endings
+    first = first.items[0] if isinstance(first, Series) else first
+    if isinstance(first, Code) or _is_score(mention):  # these are said without endings
         return Guess(cases.after(before).case, Trust.CERTAIN)
     follows_word = bool(before) and before[0].isalnum()
     if follows_word and isinstance(first, Ordinal) and context.is_regnal(before[0]):

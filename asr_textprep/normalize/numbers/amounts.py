@@ -224,7 +224,8 @@ def measured(number: Cardinal, of: Measure) -> Cardinal | Money:
 def with_measure(number: Cardinal, of: Measure, *, definite: bool = False) -> Parsed:
     state = State.DEFINITE if definite else State.CONSTRUCT if of.noun else State.INDEFINITE
     is_plural = bool(of.among) or 3 <= number.value % 100 <= 10
-    noun = of.noun or of.among
+    # "Of the resistance" names a body, and not the people who are counted.
+    noun = of.noun or ("" if of.among.endswith(TEH_MARBUTA) else of.among)
     return Parsed(measured(number, of), of.length, state, noun, is_plural, closing=of.closing)
 
 
@@ -257,7 +258,7 @@ def _has_dotted_thousands(number: Written, digits: str, after: str) -> bool:
         return True
     if name in nouns.UNITS or name in nouns.CURRENCIES:
         return digits.endswith("0") and not (of.unit or number.is_near("price", 2))
-    return digits.endswith("0") or of.is_certain or of.noun.endswith(TEH_MARBUTA)
+    return digits.endswith("0") or of.is_certain or bool(of.among) or of.noun.endswith(TEH_MARBUTA)
 
 
 def parse_number(number: Written, digits: str, after: str) -> Cardinal | None:

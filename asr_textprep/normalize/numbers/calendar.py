@@ -21,6 +21,7 @@ _ERA = re.compile(
     f" ?(?:(ه{TATWEEL}*|هجرية?|للهجرة)|(م{TATWEEL}*|ميلادية?|للميلاد))(?![{LETTERS}{MARKS}0-9²³])"
 )
 _OF, _TO, _YEAR, _BEFORE_CHRIST = "من", "الى", "سنة", ("قبل", "الميلاد")
+_OF_IT = "منه"
 _PLURAL = ALEF + TEH
 _HIJRI_YEARS, _YEARS = range(1300, 1500), range(1000, 2100)
 _TWO_YEARS = re.compile("([0-9]{4})[,،]([0-9]{4})")
@@ -81,7 +82,7 @@ def _short_date(number: Written) -> Parsed | None:
     is_no_fraction = int(first) > int(second) or int(second) > 10 or "0" in (first[0], second[0])
     is_dated = number.is_near("dated") or (
         is_no_fraction
-        and (number.is_near("dated", 2) or number.is_near("when"))
+        and (number.is_near("dated", 2) or number.is_near("when") or number.is_near("span", 2))
         and not number.is_near("match", 4)
     )
     return Parsed(date) if is_dated else None
@@ -116,7 +117,8 @@ def parse_day(number: Written) -> Parsed | None:
     first, second = next_words(number.after[other.end() :]) if other else number.following
     is_named = first in MONTH_NAMES
     is_of_month = second in MONTH_NAMES or is_in("month", second) or _THIS_MONTH.match(number.after)
-    if not (is_named or (first == _OF and is_of_month)):
+    is_of_it = first == _OF_IT and number.is_near("when")
+    if not (is_named or is_of_it or (first == _OF and is_of_month)):
         return None
     day = Date(int(number.parts[-1]), before_month_name=is_named and not other)
     if number.separators:  # a year is the end of another date: "(May 1892 - 29 May 1979)"
@@ -148,6 +150,16 @@ def _is_year(number: Written, digits: str) -> bool:
     return number.is_near("when") or not (of.is_certain or may_count)
 
 
+def _is_lifetime(number: Written) -> bool:
+    """Two years and an era that close a bracket, as after a person's name."""
+    era = _ERA.match(number.after)
+    if number.separators != "-" or not era or number.after[era.end() :].lstrip()[:1] not in ")":
+        return False
+    first, last = map(int, number.parts)
+    is_round = not (first % 10 or last % 10)
+    return first > 100 and 0 < last - first < 110 and not (is_round or number.is_near("length", 3))
+
+
 def parse_years(number: Written) -> Parsed | None:
     """One year, a span of years, or a season such as 2014/2015."""
     parts, listed = number.parts, _TWO_YEARS.fullmatch(number.digits)
@@ -155,7 +167,7 @@ def parse_years(number: Written) -> Parsed | None:
         parts = [*listed.groups()]
     if len(parts) > 2 or not all(map(str.isdigit, parts)) or len(parts[-1]) > 4:
         return None
-    if not _is_year(number, parts[0]):
+    if not (_is_year(number, parts[0]) or _is_lifetime(number)):
         return None
     noun = _YEAR if number.previous.endswith(_YEAR) else ""
     first, (last, length) = Year(int(parts[0])), _year(parts[-1], number.after)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import IntEnum
+from itertools import takewhile
 from typing import NamedTuple
 
 from asr_textprep.normalize.numbers.context import (
@@ -96,6 +97,16 @@ def _opens_construct(word: str, earlier: str) -> bool:
     )
 
 
+def _is_awaited_noun(before: Sequence[str]) -> bool:
+    """Whether the last word is the verbal noun that a verb such as tamma, "was done", calls for."""
+    word, *earlier = clause_of(before)[:5]
+    if without_article(word) or is_possessed(word) or word.endswith(ALEF) or is_in("day", word):
+        return False
+    between = [*takewhile(lambda other: not is_in("auxiliary", other), earlier)]
+    is_adverbial = all(is_in("day", other) or is_in("daytime", other) for other in between)
+    return len(between) < len(earlier) and is_adverbial
+
+
 def after(before: Sequence[str], *, is_awaited: bool = False) -> Guess:
     """The case of a number after the words `before`. `is_awaited` is as `awaits_amount` says."""
     word, earlier = [*before, ".", "."][:2]
@@ -116,13 +127,13 @@ def after(before: Sequence[str], *, is_awaited: bool = False) -> Guess:
     if is_in("subject", word):
         is_accusative = is_in("emphatic", earlier)
         return Guess(Case.ACCUSATIVE if is_accusative else Case.NOMINATIVE, Trust.LIKELY)
-    if (case := verb_case(word)) is not None:
+    if (case := verb_case(word)) is not None and not _is_awaited_noun(before):
         if without_article(earlier) and not word.startswith((WAW, FEH)):  # its subject
             return Guess(Case.ACCUSATIVE, Trust.LIKELY)
         return Guess(case, Trust.WEAK if is_in("preposition", earlier) else Trust.LIKELY)
     if is_possessed(word) and verb_case(_AFTER_VERB.sub("", word)) is not None:
         return Guess(Case.ACCUSATIVE, Trust.WEAK)  # "I waited for him"
-    if _opens_construct(word, earlier):
+    if _opens_construct(word, earlier) or _is_awaited_noun(before):
         return Guess(Case.GENITIVE, Trust.CERTAIN)
     is_its_measure = (noun := without_pronoun(word)) != word and is_in("measure", noun)
     if is_its_measure:  # "whose age is", but "whose age amounts to"

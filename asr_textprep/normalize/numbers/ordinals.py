@@ -8,12 +8,14 @@ from asr_textprep.normalize.numbers.context import is_in
 from asr_textprep.normalize.numbers.declension import State
 from asr_textprep.normalize.numbers.quantities import Cardinal, Decade, Ordinal
 from asr_textprep.normalize.numbers.written import Parsed, Written
+from asr_textprep.script.letters import ALEF, NOON, TEH, TEH_MARBUTA, YEH
 
 ROMAN = r"(?<![A-Za-z0-9])(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})\b(?![-.'’&@_/:][A-Za-z0-9])"
 _ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50}
 _LATIN_BESIDE = re.compile("[A-Za-z]")
 _AGE = re.compile("(?:ال)?عمر")
 _DECADE = re.compile("(?:ي?ن)?ي?ات")
+_FEMININE_DUAL = re.compile(f"{TEH}[{ALEF}{YEH}]{NOON}$")
 _OF, _YEAR, _HOUR = "من", "سنة", "ساعة"
 _FEMININE = "ملكة"  # "queen", which gives a name its gender
 _QUEENS = ("الملكة", "الامبراطورة")
@@ -35,6 +37,16 @@ def _regnal(number: Written, value: int) -> Parsed | None:
     return None
 
 
+def _first_of_two(number: Written) -> str:
+    """The singular of an ordered noun in the dual, if one number stands between it and this."""
+    if not (number.previous.isdigit() and number.before[1:]):
+        return ""
+    noun, is_dual = _FEMININE_DUAL.subn(
+        TEH_MARBUTA, context.without_article(number.before[1]) or ""
+    )
+    return noun if is_dual and is_in("ordered", noun) else ""
+
+
 def parse_ordinal(number: Written) -> Parsed | None:
     """After a definite singular noun, a definite number is an ordinal: the 21st century."""
     value = number.whole
@@ -53,10 +65,17 @@ def parse_ordinal(number: Written) -> Parsed | None:
         return Parsed(Ordinal(value), noun=_YEAR)
     if not of.is_certain and (regnal := _regnal(number, value)):
         return regnal
+    if (first := _first_of_two(number)) and not of.is_certain:
+        return Parsed(Ordinal(value), noun=first)
     nouns, head = _nouns_before(number)
     if not nouns or nouns[0] == _HOUR:
         return None
+    if is_in("ordered", single := _FEMININE_DUAL.sub(TEH_MARBUTA, nouns[0])):
+        nouns[0] = single  # "in the two minutes, the 47th and the 61st"
     is_ordered = is_in("ordered", nouns[0]) or (number.definite and is_in("ordered", nouns[-1]))
+    owner = number.before[head + 1 :][:1]  # "the market's 15 sectors"
+    if number.definite and not is_ordered and any(map(context.is_plural, owner)):
+        nouns, head = owner, head + 1
     is_plural = context.is_plural(nouns[0]) and not is_ordered
     counts = of.is_certain or context.is_single(of.noun) or context.is_plural(of.noun)
     if not (number.definite or is_ordered) or (counts and not (number.definite and is_ordered)):

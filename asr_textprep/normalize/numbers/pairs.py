@@ -102,6 +102,18 @@ def parse_pair(number: Written) -> Parsed | None:
     return _linked(first, number.range_link, second, of)
 
 
+def parse_model(number: Written) -> Parsed | None:
+    """The number in a product's name, such as F-16, which counts nothing and has no case."""
+    if not (is_in("model", number.previous) and number.whole) or number.symbol or number.definite:
+        return None
+    if (
+        number.text_before.rstrip().endswith(("»", '"', ")"))
+        or amounts.measure_of(number.after).length
+    ):
+        return None
+    return Parsed(Series((Cardinal(number.whole),)))
+
+
 def parse_series(number: Written) -> Parsed:
     """A score, a verse, a version or a list: each number in turn."""
     values = [parse_digits(part) for part in number.parts]

@@ -58,6 +58,7 @@ _KINDS: tuple[Callable[[Written], Parsed | None], ...] = (
     ordinals.parse_ordinal,
     clock.parse_time,
     calendar.parse_years,
+    pairs.parse_model,
     pairs.parse_mixed,
     pairs.parse_pair,
     amounts.parse_amount,
