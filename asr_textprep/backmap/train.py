@@ -30,9 +30,9 @@ from asr_textprep.normalize.cleaner import cleaner
 
 
 def _analysed(
-    split: Splitter, tags: tuple[str, ...], lines: Sequence[str], notes: list[Note]
+    models: Models, split: Splitter, tags: tuple[str, ...], lines: Sequence[str], notes: list[Note]
 ) -> FormLines:
-    utterances = cleaner(tags).normalized(lines, notes)
+    utterances = cleaner(tags).normalized(lines, notes, models=models)
     split(utterances)
     return form_lines(utterances, notes)
 
@@ -56,7 +56,8 @@ def train_backmapper(
     """
     check_choice("scheme", scheme, get_args(Scheme))
     check_settings(order, prune)
-    workers, split = Workers(jobs, scheduler), Splitter(Models(**options))
+    models = Models(**options)
+    workers, split = Workers(jobs, scheduler), Splitter(models)
     corpora, notes, forms = as_corpora(sources), Notes(), Forms()
     with (
         output_folder(output, BACKMAPPER, [corpus.path for corpus in corpora]) as draft,
@@ -64,7 +65,7 @@ def train_backmapper(
     ):
         text = space.column(np.int32)
         for corpus in corpora:
-            stage = partial(_analysed, split, corpus.tags)
+            stage = partial(_analysed, models, split, corpus.tags)
             chunks = checked_chunks(corpus, whole_words=True)
             for _, lines in map_chunks(stage, corpus, chunks, notes, workers, progress):
                 text.append(as_sentences(forms.add(lines)[lines.ids], lines.lengths))

@@ -24,7 +24,7 @@ from asr_textprep.corpus.filters import Filter
 def _normalizer(arguments: Namespace) -> Filter:
     from asr_textprep.normalize import Normalizer
 
-    return Normalizer(arguments.preset, tags=arguments.tags)
+    return Normalizer(arguments.preset, tags=arguments.tags, **model_options(arguments))
 
 
 def _diacritizer(arguments: Namespace) -> Filter:
@@ -98,6 +98,7 @@ def add_commands(commands: Commands) -> None:
         "normalize data/train/text -o clean.text",
         "normalize --preset tts < script.txt",
     )
+    add_models(parser)
     parser.add_argument(
         "--preset",
         choices=["asr", "tts", "fold", "mgb2", "mgb3"],

@@ -37,13 +37,16 @@ class Lexicon:
 
 
 def _sampled(
+    models: Models,
     lexicographer: Lexicographer,
     stages: Sequence[Callable[[list[Utterance]], None]],
     tags: tuple[str, ...],
     lines: Sequence[str],
     notes: list[Note],
 ) -> Sample:
-    utterances = cleaner(tags).normalized(lines, notes, dialect=lexicographer.pronouncer.dialect)
+    utterances = cleaner(tags).normalized(
+        lines, notes, dialect=lexicographer.pronouncer.dialect, models=models
+    )
     for stage in stages:
         stage(utterances)
     return lexicographer.sample(utterances, notes)
@@ -98,7 +101,10 @@ def build_lexicon(
     lexicographer = Lexicographer(vowelizer, pronouncer, limits)
     stages: list[Callable[[list[Utterance]], None]] = [Splitter(models)] if scheme else []
     stages += [partial(vowelizer, n_best=N_BEST)] if units != "grapheme" else []
-    evidence, stage = Evidence(lexicographer), partial(_sampled, lexicographer, stages, corpus.tags)
+    evidence, stage = (
+        Evidence(lexicographer),
+        partial(_sampled, models, lexicographer, stages, corpus.tags),
+    )
     with output_folder(output, LEXICON, [corpus.path]) as draft:
         chunks = checked_chunks(corpus, whole_words=True)
         for _, sample in map_chunks(stage, corpus, chunks, notes, workers, progress):

@@ -12,6 +12,7 @@ from asr_textprep.decompose.forms import is_spoken
 from asr_textprep.decompose.splitter import Splitter
 from asr_textprep.diacritize.diacritizer import written
 from asr_textprep.lexicon.evidence import N_BEST, Lexicographer, Sample
+from asr_textprep.models import Models
 from asr_textprep.normalize.cleaner import cleaner
 from asr_textprep.prepare.doubts import Uncertainty, uncertainty
 from asr_textprep.pronounce.voice import Voice
@@ -61,10 +62,13 @@ class CorpusStages:
     splitter: Splitter
     lexicographer: Lexicographer
     with_phones: bool
+    models: Models
 
     def _split(self, lines: Sequence[str], notes: list[Note]) -> list[Utterance]:
         dialect = self.lexicographer.pronouncer.dialect
-        utterances = cleaner(self.tags).normalized(lines, notes, dialect=dialect)
+        utterances = cleaner(self.tags).normalized(
+            lines, notes, dialect=dialect, models=self.models
+        )
         self.splitter(utterances)
         notes += respellings(utterances)
         return utterances

@@ -84,7 +84,9 @@ def prepare(
     pronouncer = Pronouncer(models, MSA.with_jeem(jeem), corpus.tags)
     lexicographer = Lexicographer(Vowelizer(models), pronouncer, limits)
     tables = DataDirectory.of(corpus) if corpus.is_folder else None
-    analysis = CorpusStages(corpus.tags, Splitter(models, _CACHED), lexicographer, bool(tables))
+    analysis = CorpusStages(
+        corpus.tags, Splitter(models, _CACHED), lexicographer, bool(tables), models
+    )
     versions = {name: version(name) for name in ("numpy", "onnxruntime")} | {
         "decomposer": models.decomposer.checksum,
         "diacritizer": models.diacritizer.checksum,

@@ -60,7 +60,9 @@ class Phonemizer(Filter):
         return self._models.paths
 
     def _utterances(self, lines: Sequence[str], notes: list[Note]) -> list[Utterance]:
-        utterances = cleaner(self.tags).normalized(lines, notes, dialect=self._pronouncer.dialect)
+        utterances = cleaner(self.tags).normalized(
+            lines, notes, dialect=self._pronouncer.dialect, models=self._models
+        )
         self._vowelize(utterances)
         return utterances
 

@@ -57,6 +57,14 @@ def _guess(mention: Mention, since_last: str, *, is_first: bool) -> Guess:
     follows_word = bool(before) and before[0].isalnum()
     if follows_word and isinstance(first, Ordinal) and context.is_regnal(before[0]):
         return cases.of_noun(before)._replace(trust=Trust.CERTAIN)
+    is_bare = isinstance(first, Cardinal) and first == Cardinal(first.value)
+    if (
+        is_bare
+        and not (clitics or mention.parsed.noun)
+        and before
+        and context.is_noun_in("apposed", before[0])
+    ):
+        return cases.of_noun(before)._replace(trust=Trust.CERTAIN)
     if follows_word and isinstance(first, Date | Year):  # it completes the word before it
         return Guess(Case.GENITIVE, Trust.CERTAIN)
     if not is_first and cases.is_coordinated(clitics, since_last):

@@ -258,7 +258,8 @@ def _has_dotted_thousands(number: Written, digits: str, after: str) -> bool:
         return True
     if name in nouns.UNITS or name in nouns.CURRENCIES:
         return digits.endswith("0") and not (of.unit or number.is_near("price", 2))
-    return digits.endswith("0") or of.is_certain or bool(of.among) or of.noun.endswith(TEH_MARBUTA)
+    is_of_many = bool(of.among) or context.is_plural(of.noun)
+    return digits.endswith("0") or of.is_certain or is_of_many or of.noun.endswith(TEH_MARBUTA)
 
 
 def parse_number(number: Written, digits: str, after: str) -> Cardinal | None:
