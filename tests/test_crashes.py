@@ -104,7 +104,7 @@ def test_a_dead_worker_is_named_and_leaves_the_old_output(long_text, write, tmp_
         return found if len(found) == 2 else None
 
     output = write("out", "old")
-    command = [*PROGRAM, "diacritize", long_text, "--jobs", "2", "-o", output]
+    command = [*PROGRAM, "phonemize", long_text, "--jobs", "2", "-o", output]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
         os.kill(int(wait_for(workers, run)[0]), signal.SIGKILL)
         try:

@@ -103,6 +103,8 @@ class Filter(ABC):
     """A stage that gives one line for each line. It can be pickled and sent to a worker."""
 
     drops_signs = False
+    chunk_scale = 1
+    """How many times the usual amount of a file it takes at once."""
 
     @abstractmethod
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
@@ -184,7 +186,9 @@ class Filter(ABC):
             )
 
         def results(corpus: Corpus, part: range | None) -> Iterator[list[tuple[Record, str]]]:
-            chunks = corpus.chunks(_within(part, corpus.records(needs_ids=False)), prompt=True)
+            chunks = corpus.chunks(
+                _within(part, corpus.records(needs_ids=False)), prompt=True, scale=self.chunk_scale
+            )
             stage = self._stage(corpus.format)
             for chunk, lines in map_chunks(stage, corpus, chunks, notes, workers, progress):
                 notes.words += sum(line.count(" ") + 1 for line in lines if line)

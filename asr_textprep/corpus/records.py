@@ -327,11 +327,12 @@ class Corpus:
         return self._line == self._block_end and self._would_wait()
 
     def chunks(
-        self, records: Iterable[Record] | None = None, *, prompt: bool = False
+        self, records: Iterable[Record] | None = None, *, prompt: bool = False, scale: int = 1
     ) -> Iterator[list[Record]]:
         """The utterances, or these of its `records`, in runs large enough to batch.
 
         With `prompt`, a run also ends when a pipe has no more for now, and an empty one follows.
+        Runs are `scale` times the usual size.
         """
         chunk: list[Record] = []
         size, watches_pipe = 0, prompt and not (self.is_file or self._parquet)
@@ -339,7 +340,7 @@ class Corpus:
             chunk.append(record)
             size += len(record.text) + 10
             is_idle = watches_pipe and self._is_idle()
-            if size > _CHUNK_CHARACTERS or is_idle:
+            if size > scale * _CHUNK_CHARACTERS or is_idle:
                 yield from (chunk, []) if is_idle else (chunk,)
                 chunk, size = [], 0
         if chunk:

@@ -116,6 +116,8 @@ class Diacritizer(Filter):
     which drops them before punctuation and at a line's end, or ``none``. `tags` stay unmarked.
     """
 
+    chunk_scale = 4  # among more lines, the network finds enough of each length to batch
+
     def __init__(
         self,
         model: PathLike | None = None,

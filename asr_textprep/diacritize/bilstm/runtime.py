@@ -17,7 +17,7 @@ from asr_textprep.ngram.ragged import ranges
 # A longer line is read in overlapping windows, so that memory stays flat.
 _WINDOW = 128
 _OVERLAP = 16
-_BATCH_TOKENS = 1536
+_BATCH_TOKENS = 2304
 _BATCH_LETTERS, _SCORED_LETTERS = 2048, 16_384
 
 Indices = NDArray[np.int64]
