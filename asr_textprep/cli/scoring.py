@@ -12,6 +12,7 @@ from unicodedata import name
 from asr_textprep.cli.messages import printable, say, say_notes
 from asr_textprep.cli.options import Commands, add_command, add_stream_output, named, open_corpora
 from asr_textprep.corpus.files import is_parquet_name, output_file
+from asr_textprep.corpus.records import Corpus
 from asr_textprep.errors import TextprepError, check_at_least, require_extra
 
 if TYPE_CHECKING:
@@ -192,12 +193,16 @@ def _word_errors(arguments: Namespace) -> None:
     files = open_corpora([arguments.reference, *arguments.files], arguments)
     references, hypothesis = (files[:-1], files[-1]) if arguments.files else (files, None)
     versus = open_corpora([arguments.versus], arguments)[0] if arguments.versus else None
+    variants = None
+    if arguments.variants:
+        variants = Corpus(arguments.variants, format="text", buckwalter=arguments.buckwalter)
     if arguments.rows and (target := Path(arguments.rows)).exists():
-        for corpus in filter(None, [*files, versus]):
+        for corpus in filter(None, [*files, versus, variants]):
             if corpus.is_file and target.samefile(corpus.path):
                 raise TextprepError(f"--rows would overwrite {corpus.name}. Name another file.")
     options = named(arguments, "normalize", "hyp_column", "present", "in_order", "by")
-    score, spell = score_wer(references, hypothesis, versus=versus, **options), files[-1].spell
+    score = score_wer(references, hypothesis, versus=versus, variants=variants, **options)
+    spell = files[-1].spell
     if score.normalization != arguments.normalize:
         say(
             "warning: the files look like Buckwalter, and are scored as they are. Add --buckwalter."
@@ -292,9 +297,15 @@ def _add_word_errors(measures: Commands) -> None:
     )
     parser.add_argument(
         "--normalize",
-        choices=["none", "bare", "fold", "mgb2", "mgb3", "leaderboard"],
+        choices=["none", "bare", "fold", "mgb2", "mgb3", "leaderboard", "spoken"],
         default="bare",
-        help="bare (default) drops marks, punctuation and case; the later ones also merge letters",
+        help="bare (default) drops marks, punctuation and case; the later ones also merge letters; "
+        "spoken reads numbers out and counts only what sounds different",
+    )
+    parser.add_argument(
+        "--variants",
+        metavar="FILE",
+        help="for spoken: on each line, spellings of one word or phrase, between tabs or commas",
     )
     parser.add_argument(
         "--hyp-column", metavar="NAME", help="the hypothesis's column (default: pred_text if any)"

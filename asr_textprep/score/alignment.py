@@ -221,6 +221,12 @@ class Alignment(NamedTuple):
     """Optional words that only one side has. As in sclite, they count as correct words."""
 
     @property
+    def reversed(self) -> "Alignment":
+        """With the reference and the hypothesis in each other's place."""
+        edits = self.edits.translate(str.maketrans(DELETION + INSERTION, INSERTION + DELETION))
+        return Alignment(self.hypothesis, self.reference, edits, self.optional_words)
+
+    @property
     def pairs(self) -> list[tuple[str, str]]:
         """Each reference word beside its hypothesis word. One of the two can be empty."""
         return paired(self.edits, self.reference, self.hypothesis, NO_WORD)

@@ -3,13 +3,16 @@
 import re
 import string
 from collections.abc import Callable, Collection, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal, NamedTuple, get_args
 
+from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.formats import Format
+from asr_textprep.corpus.records import Corpus
 from asr_textprep.corpus.tags import RESERVED, Tags
+from asr_textprep.errors import TextprepError
 from asr_textprep.normalize.characters import plain_characters, tidy_token
-from asr_textprep.score.alignment import LEVENSHTEIN, SCLITE, Costs
+from asr_textprep.score.alignment import LEVENSHTEIN, SCLITE, Alignment, Costs
 from asr_textprep.score.markup import NIST_FORMATS, Alternatives, LenientWord, Part
 from asr_textprep.script.buckwalter import from_buckwalter
 from asr_textprep.script.letters import (
@@ -30,7 +33,7 @@ from asr_textprep.script.letters import (
 from asr_textprep.script.markers import is_clitic
 from asr_textprep.script.tables import CACHED_WORDS
 
-Normalization = Literal["none", "bare", "fold", "mgb2", "mgb3", "leaderboard"]
+Normalization = Literal["none", "bare", "fold", "mgb2", "mgb3", "leaderboard", "spoken"]
 
 # A letter or accent of any script but Arabic. Indic vowel signs are no letters to `\w`.
 _FOREIGN = rf"(?:[^\W\d_{LETTERS}]|[\u0300-\u036f\u0900-\u0dff])"
@@ -64,6 +67,8 @@ class Preset(NamedTuple):
     """The formats in which ``{ a / b }`` gives alternatives."""
     is_lenient: bool = False
     """Whether ``(word)`` is optional and ``wor-`` a fragment, as under sclite's -D and -F."""
+    respell: Callable[[Alignment], list[str]] | None = None
+    """Gives an aligned hypothesis the reference's spelling where the two mean the same."""
 
     def normalized(self, parts: Sequence[Part]) -> list[Part]:
         """`parts` with each stretch of text turned into its words."""
@@ -119,7 +124,23 @@ def _bare_words(name: Normalization, tags: Tags, buckwalter: bool) -> Callable[[
     return lambda text: [word for token in plain_characters(text).split() for word in words(token)]
 
 
-def preset(name: Normalization, tags: Tags, *, buckwalter: bool) -> Preset:
+def _spoken(tags: Tags, buckwalter: bool, variants: Corpus | PathLike | None) -> Preset:
+    # Imported here, since no other preset needs the time that reading numbers takes to load.
+    from asr_textprep.score.spellings import Spellings
+    from asr_textprep.score.spoken import SpokenWords, read_variants, respelled
+
+    words = SpokenWords(_bare_words("bare", tags, buckwalter), tags)
+    spellings = Spellings(() if variants is None else read_variants(variants, words))
+    return Preset(words, respell=partial(respelled, spellings))
+
+
+def preset(
+    name: Normalization, tags: Tags, *, buckwalter: bool, variants: Corpus | PathLike | None = None
+) -> Preset:
+    if name == "spoken":
+        return _spoken(tags, buckwalter, variants)
+    if variants is not None:
+        raise TextprepError("--variants is part of --normalize spoken. Add that.")
     if name == "none":
         return Preset(str.split, alternatives=NIST_FORMATS)
     if name == "leaderboard":

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast, get_args
 
 from rapidfuzz.distance import Levenshtein
@@ -70,6 +70,8 @@ class _Scorer:
     preset: Preset
     present: bool
     in_order: bool
+    keeps_hypothesis: bool = False
+    """Whether the reference is what is respelled, so that several meet the same hypothesis."""
 
     def _words(self, transcript: Transcript, utterance: Utterance | None) -> list[Part]:
         if utterance is None:
@@ -92,15 +94,28 @@ class _Scorer:
         plain = {
             name: Task([cast(list[str], first)], cast(list[str], second))
             for name, (first, second) in words.items()
-            if {*map(type, first), *map(type, second)} <= {str}
+            if all(issubclass(kind, str) for kind in {*map(type, first), *map(type, second)})
         }
         edits = dict(zip(plain, align([*plain.values()], self.preset.costs), strict=True))
-        return {
+        alignments = {
             name: Alignment(plain[name].references[0], plain[name].hypothesis, edits[name])
             if name in plain
             else align_lattices(*sides)
             for name, sides in words.items()
         }
+        return dict(zip(alignments, self._respelled([*alignments.values()]), strict=True))
+
+    def _respelled(self, alignments: list[Alignment]) -> list[Alignment]:
+        if not (respell := self.preset.respell):
+            return alignments
+        if self.keeps_hypothesis:
+            tasks = [Task([respell(own.reversed)], own.hypothesis) for own in alignments]
+        else:
+            tasks = [Task([own.reference], respell(own)) for own in alignments]
+        return [
+            Alignment(task.references[0], task.hypothesis, edits)
+            for task, edits in zip(tasks, align(tasks, self.preset.costs), strict=True)
+        ]
 
     def score(
         self, reference: Transcript, hypothesis: Transcript, by: str | None = None
@@ -190,6 +205,7 @@ def score_wer(
     hypothesis: Corpus | PathLike | None = None,
     *,
     normalize: Normalization = "bare",
+    variants: Corpus | PathLike | None = None,
     hyp_column: str | None = None,
     versus: Corpus | PathLike | None = None,
     present: bool = False,
@@ -202,7 +218,8 @@ def score_wer(
     Without `hypothesis`, that column of the first reference is scored. `versus` is a second system
     to compare with. With `present`, an utterance that a hypothesis lacks is left out, and not
     counted as deleted. `in_order` pairs utterances by position, whatever their ids. `by` names a
-    column, or a file such as ``utt2spk``, to break the errors down by.
+    column, or a file such as ``utt2spk``, to break the errors down by. `variants` lists more
+    spellings for ``spoken`` to forgive.
     """
     check_choice("normalisation", normalize, get_args(Normalization))
     if present and versus is not None:
@@ -222,7 +239,9 @@ def score_wer(
     needs_ids = not (in_order or _is_one_file(first, system))
     *right, found = (Transcript(own, needs_ids=needs_ids) for own in (*corpora, system))
     normalize = _in_effect(normalize, [*right, found])
-    rules = preset(normalize, Tags(system.tags), buckwalter=bool(system.buckwalter))
+    rules = preset(
+        normalize, Tags(system.tags), buckwalter=bool(system.buckwalter), variants=variants
+    )
     scorer = _Scorer(rules, present, in_order)
     scores = [scorer.score(reference, found, by) for reference in right]
     comparison = None
@@ -230,4 +249,10 @@ def score_wer(
         rival = as_hypothesis(Corpus.of(versus), first, hyp_column)
         other = Transcript(rival, needs_ids=not in_order)
         comparison = _compared(scores, [scorer.score(reference, other) for reference in right])
-    return WerScore(normalize, scores, _combined(scores) if len(scores) > 1 else None, comparison)
+    combined = None
+    if len(scores) > 1:
+        other_way = replace(scorer, keeps_hypothesis=True)
+        combined = _combined(
+            [other_way.score(own, found) for own in right] if rules.respell else scores
+        )
+    return WerScore(normalize, scores, combined, comparison)
