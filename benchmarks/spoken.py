@@ -42,7 +42,7 @@ def main():
         print(f"{name}: WER {score.errors.wer:.2f}, {score.errors}, {seconds:.2f} CPU seconds")
     pairs = list(forgiven_pairs(first, second))
     print(f"{len(pairs):,} pairs forgiven")
-    for pair in random.Random(0).sample(pairs, min(len(pairs), arguments.pairs)):
+    for pair in random.Random(1).sample(pairs, min(len(pairs), arguments.pairs)):
         print(*pair, sep="\t")
 
 

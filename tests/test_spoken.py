@@ -72,7 +72,7 @@ def test_what_sounds_the_same_is_no_error(score, first, second):
         ("البيت", "بيت"),
         ("أنت متأكد", "أنتم تأكد"),
         (DIALECT + "للطفل", DIALECT + "لطفل"),
-        (DIALECT + "فاكرة", DIALECT + "فكرة"),
+        (DIALECT + "عاملة", DIALECT + "عملة"),
         (DIALECT + "بيقول", DIALECT + "بقول"),
         (DIALECT + "انا", DIALECT + "انه"),
         (DIALECT + "عليا", DIALECT + "عليه"),
