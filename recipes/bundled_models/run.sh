@@ -23,11 +23,12 @@ vowelized() { for name; do echo "data/vowelized/train/$name.txt.bz2"; done; }
 mapfile -t clauses < <(vowelized classical-clauses-{0..7})
 mapfile -t older < <(vowelized modern-{children,books,bible} quran)
 mapfile -t modern < <(vowelized modern-{proofread,composed,news})
+books=$(vowelized classical-books)
 modern+=(proofread.txt composed.txt)
 
 if stage 1 "our labels as text, and the sentences for the teacher"; then
   python "$labels/restore.py" data -o .
-  python "$labels/choose.py" data --words "$(size 1300000)" >chosen.txt
+  python "$labels/choose.py" data --words "$(size 1100000)" >chosen.txt
 fi
 
 if stage 2 "the base learns the modern labels"; then
@@ -50,8 +51,8 @@ fi
 if stage 5 "the network learns from them"; then
   asr-textprep train diacritizer -o network --fine-tune modern "${jobs[@]}" \
     --steps "$(size 3000)" --step-tokens 6000 --rate 0.003 \
-    taught.txt "${modern[@]}" "${older[@]}" "${clauses[@]:1:2}" \
-    --weights 35 6 2 1.5 14 6 6 1.5 0.7 0.3 13.5 13.5
+    taught.txt "${modern[@]}" "${older[@]}" "$books" "${clauses[@]:1:2}" \
+    --weights 28 5 2 1.5 12 5.5 4 1.5 0.3 0.2 12 14 14
 fi
 
 if stage 6 "its phrase table"; then
@@ -73,4 +74,8 @@ if stage 8 "the back-mapper, on Wikipedia in standard spelling"; then
   asr-textprep train backmapper standard.txt -o backmapper "${models[@]}"
 fi
 
-echo "Copy accurate, diacritizer, decomposer and backmapper from $PWD into asr_textprep/models."
+if stage 9 "English words"; then
+  asr-textprep train english data/cmudict.dict -o english
+fi
+
+echo "Copy accurate, diacritizer, decomposer, backmapper and english from $PWD into asr_textprep/models."
