@@ -18,7 +18,8 @@ from asr_textprep.diacritize.bilstm.training.run import Run, lines_of
 from asr_textprep.diacritize.bilstm.training.text import passages
 from asr_textprep.diacritize.bilstm.weights import read_weights, write_weights
 from asr_textprep.errors import TextprepError
-from asr_textprep.models.kinds import ACCURATE
+from asr_textprep.models.handles import BUNDLED
+from asr_textprep.models.kinds import ACCURATE, DIACRITIZER
 
 _SAMPLE = 20_000
 _TEMPERATURE = 1.6
@@ -54,7 +55,8 @@ def fit_heads(
         stored = StoredEncoder(encoder, run.device, run.report)
         heads = [head for base in bases for head in _heads(base, stored.width)]
         sources = (drawn(passages(lines_of(c)), source_tokens, run.seed) for c in run.corpora)
-        text = HeadText(sources, analyser, run.seed, stored)
+        bilstm = BUNDLED / DIACRITIZER.name if kind_of(bases[0]) == ACCURATE.name else bases[0]
+        text = HeadText(sources, analyser, run.seed, stored, bilstm)
         run.shares(text)  # so that text without marks is refused before it is encoded
         text.encode()
         sample = torch.from_numpy(text.states[:: max(1, len(text.states) // _SAMPLE)]).float()

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -38,9 +39,10 @@ class HeadText(TrainingText):
         analyser: Analyser | None,
         seed: int,
         encoder: StoredEncoder,
+        base: Path | None = None,
     ) -> None:
         known = [[*filter(None, map(_as_transcribed, source))] for source in sources]
-        super().__init__(known, analyser, seed)
+        super().__init__(known, analyser, seed, base)
         typed, start = [], 0
         for passage in chain.from_iterable(known):
             words = [self.word(place) for place in range(start, start + len(passage))]

@@ -42,7 +42,8 @@ def train_two_level(
     inherited = open_model(base, DIACRITIZER, ())["settings"] if base else {}
     with output_folder(run.output, DIACRITIZER, run.inputs) as draft:
         analyser = Analyser(Path(morph_db)) if morph_db else None
-        text = TrainingText((passages(lines_of(c)) for c in run.corpora), analyser, run.seed)
+        sources = (passages(lines_of(corpus)) for corpus in run.corpora)
+        text = TrainingText(sources, analyser, run.seed, base)
         settings = run.fit(network, text, is_tuned=bool(base))
         if phrases:
             lines = text.lines_read(settings["shares"], settings["steps"])

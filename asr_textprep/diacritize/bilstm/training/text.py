@@ -6,6 +6,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from asr_textprep.diacritize.bilstm.inputs import Form, network_inputs
 from asr_textprep.diacritize.bilstm.precision import fast_products
 from asr_textprep.diacritize.bilstm.symbols import symbol_ids
 from asr_textprep.diacritize.bilstm.training.answers import answers_of
-from asr_textprep.diacritize.bilstm.training.labels import Labeller, Target
+from asr_textprep.diacritize.bilstm.training.labels import Labeller, Target, split_bits
 from asr_textprep.diacritize.bilstm.training.loss import word_losses
 from asr_textprep.diacritize.bilstm.training.typing_noise import (
     misspelled,
@@ -25,6 +26,8 @@ from asr_textprep.diacritize.bilstm.training.typing_noise import (
 )
 from asr_textprep.diacritize.convention import without_helping_vowels
 from asr_textprep.diacritize.tokens import FOREIGN, NUMBER, TOKEN, as_word
+from asr_textprep.diacritize.vowelizer import Vowelizer
+from asr_textprep.models import Models
 from asr_textprep.ngram.text import Numbering
 from asr_textprep.script.words import WORD, Word
 
@@ -63,9 +66,18 @@ class TrainingText:
     groups_per_step = 3
 
     def __init__(
-        self, sources: Iterable[Iterable[list[str]]], analyser: Analyser | None, seed: int
+        self,
+        sources: Iterable[Iterable[list[str]]],
+        analyser: Analyser | None,
+        seed: int,
+        base: Path | None = None,
     ) -> None:
+        """Without an analyser, a marked word's split is the one that the model `base` gives it.
+
+        A network that was taught no splits while it is tuned would forget them.
+        """
         self._seed = seed
+        self._base = Vowelizer(Models(base)) if base and not analyser else None
         ids = Numbering[str]()
         self._tokens = array("i")
         self.sources: list[list[range]] = []
@@ -107,6 +119,13 @@ class TrainingText:
             unknown = Target(word, np.zeros((0, 1), np.uint16), [], np.zeros((1, 2), np.uint16))
             self._targets[token] = self._label(word) if self._is_word[token] else unknown
         return self._targets[token]
+
+    def _add_splits(self, places: Iterable[int], base: Vowelizer) -> None:
+        new = {self._tokens[i]: i for i in places if self._tokens[i] not in self._targets}
+        marked = [place for place in new.values() if any(self.word(place).marks)]
+        found = base.alone([str(self.word(place)) for place in marked], 1)
+        for place, readings in zip(marked, found, strict=True):
+            self.target(place).bits[0, 1] = split_bits(self.word(place), next(iter(readings)).split)
 
     def _lines(self, places: Sequence[int], rng: random.Random) -> list[Sequence[int]]:
         """The lines to train on for one passage."""
@@ -153,6 +172,8 @@ class TrainingText:
             count = max(1, round(share * STEPS_PER_ROUND * step_tokens * len(source) / size))
             for i in range(number * count, (number + 1) * count):
                 drawn += self._lines(source[i % len(source)], rng)
+        if self._base:
+            self._add_splits(chain.from_iterable(drawn), self._base)
         rng.shuffle(drawn)
         groups = equal_lengths(drawn, step_tokens / self.groups_per_step)
         rng.shuffle(groups)
