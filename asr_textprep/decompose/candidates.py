@@ -13,7 +13,7 @@ from asr_textprep.diacritize.wordlist import word_list
 from asr_textprep.models import Models
 from asr_textprep.ngram.ragged import Rows
 from asr_textprep.ngram.search import NOTHING
-from asr_textprep.script.clitics import CLITIC_MARKS, fused_split
+from asr_textprep.script.clitics import CLITIC_MARKS, WHOLE, Split, fused_split, possible_splits
 from asr_textprep.script.letters import (
     ALEF,
     ALEF_HAMZA_BELOW,
@@ -24,7 +24,7 @@ from asr_textprep.script.letters import (
     YEH,
 )
 from asr_textprep.script.words import WORD, Word, parse_word
-from asr_textprep.utterance import Parse
+from asr_textprep.utterance import Parse, Reading
 
 _LONGEST_ARC = 3
 # The network is asked about a word unless one of its stems is at least this likely.
@@ -32,6 +32,10 @@ _WELL_KNOWN = -6.0
 _SHORT_STEM = 1.5
 # What the network's reading gains, in powers of ten, over the stems that the model knows.
 _NETWORK_BONUS = 0.5
+# What a new word loses by staying whole against the network, which is less than a rare proclitic
+# costs. One before an alef costs more: Lavrov is not li- "for" and Afruv.
+_WHOLE_NAME = -2.0
+_BEFORE_ALEF = -1.0
 
 
 def _fits_marks(typed: Word, parse: Parse) -> bool:
@@ -49,6 +53,14 @@ def _fits_marks(typed: Word, parse: Parse) -> bool:
         ):
             return False
     return True
+
+
+def vowelized_split(reading: Reading) -> Split:
+    """A reading's split, less the proclitics that its own vowels rule out: baalisti has no bi-."""
+    letters, most = reading.letters, reading.split.clitic_count
+    fewer = [split for split in possible_splits(letters) if split.clitic_count < most]
+    fitting = (s for s in (reading.split, *fewer) if _fits_marks(reading.meant, Parse(letters, s)))
+    return max(fitting, key=lambda split: split.clitic_count, default=WHOLE)
 
 
 class ParseArcs:
@@ -97,10 +109,15 @@ class ParseArcs:
             if not is_sure:
                 unsure.append(token)
         for token, (reading,) in zip(unsure, self._vowelizer.alone(unsure, 1), strict=True):
-            meant, split = reading.letters, reading.split
+            meant, split, typed = reading.letters, vowelized_split(reading), words[token].letters
             # Most new words are names: their hamzas are as typed, and their last yeh has dots.
-            options[token].setdefault(Parse(words[token].letters, split), 0)
+            options[token].setdefault(Parse(typed, split), 0)
             options[token][Parse(meant, split)] = _NETWORK_BONUS
+            if split.clitic_count and not split.article:
+                options[token].setdefault(Parse(typed, WHOLE), _WHOLE_NAME)
+                if typed[split.clitic_count] == ALEF:
+                    for parse in {Parse(typed, split), Parse(meant, split)}:
+                        options[token][parse] += _BEFORE_ALEF
             if meant.endswith(ALEF_MAKSURA):
                 options[token].setdefault(Parse(meant[:-1] + YEH, split), _NETWORK_BONUS + 0.1)
         return options

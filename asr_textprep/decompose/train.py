@@ -17,6 +17,7 @@ from asr_textprep.corpus.notes import Note, Notes
 from asr_textprep.corpus.parallel import Workers
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.decompose import misspellings
+from asr_textprep.decompose.candidates import vowelized_split
 from asr_textprep.decompose.vocabulary import MODEL_FILE, model_tokens
 from asr_textprep.diacritize.tokens import engine_tokens, stand_in
 from asr_textprep.diacritize.vowelizer import Vowelizer
@@ -40,7 +41,7 @@ _ATTESTED = 0.01
 def _tokens(reading: Reading, is_careful: bool) -> list[str]:
     """The tokens of a reading. Its stem is given as typed and as the network spells it."""
     typed = reading.typed.letters
-    parse = Parse(reading.letters, fused_split(reading.letters) or reading.split)
+    parse = Parse(reading.letters, fused_split(reading.letters) or vowelized_split(reading))
     # bada, "seemed", is not bada'a
     if is_careful and misspellings.lacks_later_hamza(typed, parse):
         parse = parse._replace(letters=typed)
