@@ -197,3 +197,38 @@ def test_probabilities_are_re_estimated_from_an_alignment(write, tmp_path):
     ]
     with pytest.raises(TextprepError, match=r"bad\.txt:1: the lexicon does not have"):
         train_pronunciations([write("bad.txt", "لا l i\n")], tmp_path / "dict", lexicon=earlier)
+
+
+def variants(lexicon, word):
+    return {
+        entry.pronunciation: entry.probability for entry in lexicon.entries if entry.word == word
+    }
+
+
+def test_a_common_word_gathers_no_noise(write, tmp_path):
+    places = ["البيت", "السوق", "مدينة بعيدة", "عمله", "حيث لا يدري", "أن نام"]
+    text = "\n".join(f"{verb} إلى {place}" for verb in ("ذهب", "نظرت", "") for place in places * 40)
+    lexicon = build_lexicon(write("corpus.txt", text), tmp_path / "dict")
+    assert set(variants(lexicon, "إلى")) == {"gs i l aa", "gs i l a"}
+
+
+def test_a_typed_reading_stays_however_rare(write, tmp_path):
+    text = "كَتَبَ الْوَلَدُ\n" * 300 + "كَتَّبَ الْوَلَدَ"
+    assert "k a t t a b a" in variants(
+        build_lexicon(write("a.txt", text), tmp_path / "dict"), "كتب"
+    )
+
+
+def test_an_export_without_probabilities_keeps_only_likely_variants(write, tmp_path):
+    corpus = write("corpus.txt", "كَتَبَ الْوَلَدُ\n" * 30 + "كُتِبَ الدَّرْسُ")
+    found = {
+        (export, least): "k u t i b a"
+        in variants(
+            build_lexicon(
+                corpus, tmp_path / f"{export}{least}", export=export, min_probability=least
+            ),
+            "كتب",
+        )
+        for export, least in (("kaldi", None), ("k2", None), ("k2", 0.01))
+    }
+    assert list(found.values()) == [True, False, True]

@@ -113,8 +113,8 @@ def add_min_probability(parser: ArgumentParser) -> None:
         "--min-probability",
         metavar="P",
         type=float,
-        default=0.001,
-        help="of a pronunciation, where a word's likeliest has 1 (default: %(default)s)",
+        help="of a pronunciation, where a word's likeliest has 1 (default: 0.001, or 0.1 in an "
+        "export without probabilities)",
     )
 
 

@@ -19,7 +19,7 @@ from asr_textprep.errors import TextprepError, check_choice
 from asr_textprep.lexicon.entries import Entry, Limits
 from asr_textprep.lexicon.evidence import N_BEST, Evidence, Lexicographer, Sample
 from asr_textprep.lexicon.existing import ExistingLexicon, inventory_for, lexicon_file, read_lexicon
-from asr_textprep.lexicon.exports import Export, write_export
+from asr_textprep.lexicon.exports import Export, least_probability, write_export
 from asr_textprep.lexicon.variants import Units
 from asr_textprep.models import ModelOptions, Models
 from asr_textprep.normalize.cleaner import cleaner
@@ -69,7 +69,7 @@ def build_lexicon(
     export: Export = "kaldi",
     scheme: Scheme | None = None,
     max_variants: int = Limits.max_variants,
-    min_probability: float = Limits.min_probability,
+    min_probability: float | None = None,
     min_count: float = Limits.min_count,
     extend: PathLike | None = None,
     jeem: Jeem = "j",
@@ -90,7 +90,7 @@ def build_lexicon(
     corpus, notes, limits = (
         Corpus.of(corpus),
         Notes(),
-        Limits(max_variants, min_probability, min_count),
+        Limits(max_variants, least_probability(export, min_probability), min_count),
     )
     if export == "mfa":
         _check_mfa(corpus, scheme)

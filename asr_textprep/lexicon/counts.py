@@ -19,6 +19,7 @@ from asr_textprep.script.letters import KASRA, strip_marks
 from asr_textprep.utterance import NBest, best_spoken
 
 _RESPELLED = 0.1
+_SURE = 0.9
 
 
 class Start(IntEnum):
@@ -47,6 +48,8 @@ class Counts(NamedTuple):
     readings: Ids
     contexts: Ids
     weights: NDArray[np.float64]
+    sure: NDArray[np.float64]
+    """How many of the occurrences left next to no doubt of the reading."""
 
     @classmethod
     def of(cls, owners: Ids, contexts: Ids, words: Sequence[NBest]) -> Self:
@@ -54,7 +57,8 @@ class Counts(NamedTuple):
         sizes, spoken = np.fromiter(map(len, words), np.int64, len(words)), Numbering[str]()
         readings = np.array([spoken[r.spoken] for r in chain.from_iterable(words)], np.int64)
         weights = np.fromiter(chain.from_iterable(map(dict.values, words)), np.float64)
-        return cls(list(spoken), owners.repeat(sizes), readings, contexts.repeat(sizes), weights)
+        columns = owners.repeat(sizes), readings, contexts.repeat(sizes)
+        return cls(list(spoken), *columns, weights, (weights > _SURE).astype(np.float64))
 
     @classmethod
     def joined(cls, spoken: list[str], parts: Iterable[Self]) -> Self:
@@ -68,15 +72,20 @@ class Counts(NamedTuple):
         keys = (self.owners * size + self.readings) * CONTEXTS + self.contexts
         keys, rows = np.unique(keys, return_inverse=True)
         pairs, contexts = np.divmod(keys, CONTEXTS)
-        weights = np.bincount(rows, self.weights).astype(np.float64)
-        return type(self)(self.spoken, pairs // size, pairs % size, contexts, weights)
+        weights, sure = (np.bincount(rows, x).astype(np.float64) for x in (self.weights, self.sure))
+        return type(self)(self.spoken, pairs // size, pairs % size, contexts, weights, sure)
 
     def part(self, rows: slice | NDArray[np.bool_]) -> Self:
         """These rows, with only the readings that they have."""
         kept, readings = np.unique(self.readings[rows], return_inverse=True)
         spoken = list(map(self.spoken.__getitem__, kept.tolist()))
         return type(self)(
-            spoken, self.owners[rows], readings, self.contexts[rows], self.weights[rows]
+            spoken,
+            self.owners[rows],
+            readings,
+            self.contexts[rows],
+            self.weights[rows],
+            self.sure[rows],
         )
 
     def pairs(self) -> tuple[Ids, Ids]:
@@ -188,4 +197,4 @@ def by_headword(
     contexts = np.where(starts < 0, word_starts, starts) * ENDS + np.where(
         ends < 0, word_ends, ends
     )
-    return Counts(list(spoken), owners, readings, contexts, counts.weights[rows])
+    return Counts(list(spoken), owners, readings, contexts, counts.weights[rows], counts.sure[rows])

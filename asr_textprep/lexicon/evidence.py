@@ -26,6 +26,7 @@ from asr_textprep.lexicon.counts import (
     count_readings,
 )
 from asr_textprep.lexicon.entries import SILENT_WORD, SPOKEN_NOISE, Entry, Limits, likeliest
+from asr_textprep.lexicon.pruning import without_noise
 from asr_textprep.lexicon.variants import Units, letter_units, weigh_variants
 from asr_textprep.ngram.text import SPECIAL_WORDS, UNKNOWN
 from asr_textprep.pronounce.endings import End
@@ -99,14 +100,14 @@ class Lexicographer:
         marks = self.pronouncer.dialect.proclitic_marks
         usual = [c + marks.get(c, SUKUN)[0] for i in clitics for c in [batch.headwords[i][:-1]]]
         contexts = np.full(len(usual), Start.WORD * ENDS + End.WORD)
-        table.add(Counts(usual, clitics, np.arange(len(usual)), contexts, np.ones(len(usual))))
+        once = np.ones(len(usual))
+        table.add(Counts(usual, clitics, np.arange(len(usual)), contexts, once, once))
         return table.total()
 
     def entries(self, units: Units, batch: _Headwords) -> tuple[Ids, list[float], list[str]]:
         """The columns of a batch's entries: headword id, probability and pronunciation."""
-        variants = weigh_variants(
-            batch.headwords, self._completed(batch), units, self.pronouncer.dialect
-        )
+        counts = without_noise(self._completed(batch))
+        variants = weigh_variants(batch.headwords, counts, units, self.pronouncer.dialect)
         kept, probabilities = likeliest(
             variants.owners, variants.weights, self.limits, variants.in_isolation
         )

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from asr_textprep.corpus.files import encode_lines
 from asr_textprep.corpus.tags import RESERVED
-from asr_textprep.lexicon.entries import SILENCE, SILENT_WORD, SPOKEN_NOISE, Entry
+from asr_textprep.lexicon.entries import SILENCE, SILENT_WORD, SPOKEN_NOISE, Entry, Limits
 from asr_textprep.lexicon.existing import ExistingLexicon
 from asr_textprep.ngram.text import UNKNOWN
 from asr_textprep.script.tables import Interned
@@ -20,6 +20,8 @@ Export = Literal["kaldi", "k2", "mfa", "htk", "sphinx", "flashlight"]
 
 _DECIMALS = Interned[float, str](str)  # few differ, and writing one is slow
 _MFA_LEAST = 0.01
+# These toolkits take every variant as equally likely, so they get only the likely ones.
+_WITHOUT_PROBABILITIES, _LIKELY = ("k2", "sphinx", "flashlight"), 0.1
 _FLASHLIGHT_WORDS = 6
 _BLANK, _BOUNDARY = "-", "|"
 
@@ -161,6 +163,13 @@ _EXPORTS: dict[Export, Callable[[_Contents], _Files]] = {
     "sphinx": _sphinx,
     "flashlight": _flashlight,
 }
+
+
+def least_probability(export: Export, given: float | None) -> float:
+    """`given`, or the default for a variant in this export."""
+    if given is not None:
+        return given
+    return _LIKELY if export in _WITHOUT_PROBABILITIES else Limits.min_probability
 
 
 def write_export(

@@ -16,7 +16,7 @@ from asr_textprep.errors import TextprepError, check_choice
 from asr_textprep.lexicon.build import LEXICON, Lexicon
 from asr_textprep.lexicon.entries import Entry, Limits, likeliest
 from asr_textprep.lexicon.existing import inventory_for, lexicon_file, read_lexicon
-from asr_textprep.lexicon.exports import Export, write_export
+from asr_textprep.lexicon.exports import Export, least_probability, write_export
 from asr_textprep.lexicon.variants import Units
 
 # The text's own probabilities count as this many occurrences, so that an unheard variant stays.
@@ -55,7 +55,7 @@ def train_pronunciations(
     lexicon: PathLike,
     units: Units = "phoneme",
     export: Export = "kaldi",
-    min_probability: float = Limits.min_probability,
+    min_probability: float | None = None,
 ) -> Lexicon:
     """Write `lexicon` with probabilities from `sources`: lines of a count, a word and its units.
 
@@ -66,6 +66,7 @@ def train_pronunciations(
     files, earlier, notes = as_corpora(sources), lexicon_file(lexicon), Notes()
     existing = read_lexicon(earlier, units)
     entries = existing.entries
+    min_probability = least_probability(export, min_probability)
     limits = Limits(max(1, len(entries)), min_probability, 0)
     priors: dict[str, dict[str, float]] = {}
     for word, probability, said in entries:

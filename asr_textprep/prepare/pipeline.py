@@ -22,6 +22,7 @@ from asr_textprep.decompose.splitter import Splitter
 from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.lexicon.entries import Limits
 from asr_textprep.lexicon.evidence import Lexicographer
+from asr_textprep.lexicon.exports import least_probability
 from asr_textprep.lm.text import DEFAULT_ORDER
 from asr_textprep.models import ModelOptions, Models
 from asr_textprep.ngram import Workspace
@@ -57,7 +58,7 @@ def prepare(
     lm_text: Iterable[Corpus | PathLike] = (),
     order: int = DEFAULT_ORDER,
     max_variants: int = Limits.max_variants,
-    min_probability: float = Limits.min_probability,
+    min_probability: float | None = None,
     min_count: float = Limits.min_count,
     jeem: Jeem = "j",
     memory: str | int | None = None,
@@ -80,7 +81,7 @@ def prepare(
     part = Shard.parse(shard, [corpus, *extra]) if shard else Shard(1, 1)
     space = Workspace(memory, journal_folder(output).parent)
     models, workers = Models(**options), Workers(jobs, scheduler)
-    limits = Limits(max_variants, min_probability, min_count)
+    limits = Limits(max_variants, least_probability("kaldi", min_probability), min_count)
     pronouncer = Pronouncer(models, MSA.with_jeem(jeem), corpus.tags)
     lexicographer = Lexicographer(Vowelizer(models), pronouncer, limits)
     tables = DataDirectory.of(corpus) if corpus.is_folder else None

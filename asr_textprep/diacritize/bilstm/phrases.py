@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from asr_textprep.corpus.folders import Kind, open_model
 from asr_textprep.diacritize.bilstm.choices import DOUBT, Beams
 from asr_textprep.diacritize.bilstm.folder import PHRASES
-from asr_textprep.diacritize.bilstm.symbols import FIRST_PUNCTUATION, SKELETON_IDS
+from asr_textprep.diacritize.bilstm.symbols import FIRST_PUNCTUATION, SKELETON_IDS, symbol_ids
 from asr_textprep.models.kinds import DIACRITIZER
 from asr_textprep.ngram.ragged import ranges
 
@@ -89,6 +89,17 @@ class Candidates(NamedTuple):
         return cls(words, ranks, marks[:, 1], (keys >> np.uint64(32)).astype(np.uint32))
 
 
+def stem_keys(words: Sequence[str], labels: Sequence[bytes]) -> Keys:
+    """The key for the first span of each word, from its letters and the ids of its labels."""
+    lengths = np.fromiter(map(len, labels), np.int64)
+    symbols = np.frombuffer(symbol_ids("".join(words)), np.uint8)
+    phrases = phrase_hashes(word_hashes(symbols, lengths), [len(words)])
+    readings = np.frombuffer(b"".join(labels), np.uint8).astype(np.int64)[None]
+    in_doubt = np.full((1, len(words)), -1, np.float32)
+    beams = Beams(np.arange(len(words)), lengths, readings, in_doubt)
+    return Candidates.of(phrases, beams).keys[:, 0]
+
+
 class PhraseTable:
     """Keys in order, in buckets by their high bits. An entry takes two bytes."""
 
@@ -131,7 +142,7 @@ class PhraseTable:
         askers = np.repeat(np.arange(len(flat)), sizes)
         found = entries >> _WEIGHT_BITS == flat[askers] % (1 << _LOW_BITS)
         weights = WEIGHTS[entries[found] % len(WEIGHTS)]
-        return np.bincount(askers[found] // len(SPANS), weights, len(keys)).astype(np.float32)
+        return np.bincount(askers[found] // keys.shape[1], weights, len(keys)).astype(np.float32)
 
     def bonuses(self, phrases: Hashes, beams: Beams) -> NDArray[np.float32]:
         """What to add to `beams.log_probs`."""

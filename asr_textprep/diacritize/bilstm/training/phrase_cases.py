@@ -1,6 +1,6 @@
 """Vowelized lines to the cases that a phrase table learns from."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -10,17 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asr_textprep.corpus.notes import Event, Note
-from asr_textprep.diacritize.bilstm.choices import Beams
 from asr_textprep.diacritize.bilstm.engine import Bilstm
 from asr_textprep.diacritize.bilstm.phrases import (
     SPANS,
-    Candidates,
     Keys,
-    phrase_hashes,
     row_hashes,
-    word_hashes,
+    stem_keys,
 )
-from asr_textprep.diacritize.bilstm.symbols import symbol_ids
 from asr_textprep.diacritize.convention import LABELS, in_convention, without_helping_vowels
 from asr_textprep.diacritize.readings import own_reading
 from asr_textprep.diacritize.tokens import TOKEN, as_word
@@ -56,18 +52,6 @@ def _bare_and_labels(token: str) -> tuple[str, bytes]:
     word = in_convention(reading.meant) if reading and any(typed.marks) else None
     labels = word and bytes(LABELS.index(mark.replace(SUKUN, "")) for mark in word.marks)
     return typed.letters, labels or _UNKNOWN
-
-
-def _stem_keys(words: Collection[tuple[str, bytes]]) -> Keys:
-    """The table's key for the first span of each of some words, as letters and labels."""
-    letters, labels = zip(*words, strict=True)
-    lengths = np.fromiter(map(len, labels), np.int64)
-    symbols = np.frombuffer(symbol_ids("".join(letters)), np.uint8)
-    phrases = phrase_hashes(word_hashes(symbols, lengths), [len(words)])
-    readings = np.frombuffer(b"".join(labels), np.uint8).astype(np.int64)[None]
-    in_doubt = np.full((1, len(words)), -1, np.float32)
-    beams = Beams(np.arange(len(words)), lengths, readings, in_doubt)
-    return Candidates.of(phrases, beams).keys[:, 0]
 
 
 class CaseFinder:
@@ -106,5 +90,6 @@ class CaseFinder:
             unreached[places[candidates.words[is_right]]] = False
         indices = np.repeat(list(rows), sizes).tolist()
         notes += (Note(indices[i], Event.UNREACHED, typed[i]) for i in np.flatnonzero(unreached))
-        stems = _stem_keys({x for x in zip(tokens, labels, strict=True) if x[1] != _UNKNOWN})
+        marked = {pair for pair in zip(tokens, labels, strict=True) if pair[1] != _UNKNOWN}
+        stems = stem_keys(*zip(*marked, strict=True))
         return Cases.joined(parts)._replace(stems=stems), known

@@ -1,0 +1,45 @@
+"""Drops the readings of a headword that are likelier the network's noise than a word.
+
+A tiny probability in each of many occurrences adds up to a large count, so readings are judged by
+their share of the headword's occurrences.
+"""
+
+import numpy as np
+
+from asr_textprep.diacritize.attested import are_attested
+from asr_textprep.lexicon.counts import Counts
+from asr_textprep.ngram.text import Numbering
+from asr_textprep.script.words import Word, split_marks
+
+# The least share of a reading whose stem is: the best reading's, so that only its ending differs;
+# another that the training text has; new, in a word with no known stem; new beside a known one.
+_SAME_STEM, _KNOWN_STEM, _NEW_WORD, _NEW_STEM = 0.01, 0.03, 0.12, 0.25
+# A word that is met this often shows its real readings in context, so the first two shares double.
+_OFTEN = 30
+
+
+def _stem(word: Word) -> Word:
+    return Word(word.letters, word.marks[:-1])
+
+
+def without_noise(counts: Counts) -> Counts:
+    """`summed` counts without the rows of unlikely readings.
+
+    A headword keeps its best reading, and any that was typed or nearly certain somewhere.
+    """
+    firsts, pairs = counts.pairs()
+    owners, readings = counts.owners[firsts], counts.readings[firsts]
+    weights, totals = np.bincount(pairs, counts.weights), np.bincount(counts.owners, counts.weights)
+    words = list(map(split_marks, counts.spoken))
+    is_known = are_attested(words)[readings]
+    stems = np.fromiter(map(Numbering[Word]().__getitem__, map(_stem, words)), np.int64)[readings]
+    best = np.lexsort((-weights.astype(np.float32), owners))[owners.searchsorted(owners)]
+    least = np.select(
+        [stems == stems[best], is_known, np.bincount(owners, is_known)[owners] == 0],
+        [_SAME_STEM, _KNOWN_STEM, _NEW_WORD],
+        _NEW_STEM,
+    )
+    least = least * np.minimum(1 + totals[owners] / _OFTEN, np.where(least < _NEW_WORD, 2, 1))
+    is_kept = (weights >= least * totals[owners]) | (best == np.arange(len(best)))
+    is_kept |= np.bincount(pairs, counts.sure) > 0
+    return counts.part(is_kept[pairs])
