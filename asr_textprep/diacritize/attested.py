@@ -24,4 +24,4 @@ def are_attested(words: Sequence[Word]) -> NDArray[np.bool_]:
     """For each word, whether the text has it with the same marks up to its last letter."""
     labels = [bytes([_LABEL_IDS.get(mark, 0) for mark in word.marks]) for word in words]
     keys = stem_keys([word.letters for word in words], labels)
-    return _table().sums(keys[:, None]) != 0
+    return _table().sums(keys[:, None]).astype(np.bool_)
