@@ -107,6 +107,8 @@ class Utterance:
     tokens: Sequence[Token] = ()
     readings: Sequence[NBest] = ()
     parses: Sequence[Parse | None] = ()
+    gendered: Sequence[int] = ()
+    """The places of the words whose last vowel is known to tell a woman from a man."""
 
     def edit(self, edits: Sequence[Edit]) -> None:
         """Rewrite `text` before it is cut into tokens. `edits` are in order and do not overlap."""

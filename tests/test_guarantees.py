@@ -29,6 +29,8 @@ FILTERS = [
     *(Normalizer(), Normalizer("tts"), Diacritizer(), Phonemizer(), Decomposer(), Backmapper()),
     *(
         Phonemizer(stress=True, emphasis=True, punctuation=True),
+        Phonemizer("halabi", endings="none", addressee="female"),
+        Diacritizer(normalize=True, addressee="female"),
         Decomposer("d2+al", vowelized=True),
     ),
 ]

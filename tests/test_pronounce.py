@@ -41,7 +41,7 @@ def heard(text):
         ("teh marbuta in construct", "غُرْفَةُ نَوْمٍ", "ɣurfatu nawm"),
         ("teh marbuta after long a", "فَتَاةٌ", "fataːh"),
         ("accusative at a pause", "شُكْرًا", "ʃukraː"),
-        ("tanween typed on the alef", "أَهْلاً بِكَ", "ʔahlan bik"),
+        ("tanween typed on the alef", "أَهْلاً بِكَ", "ʔahlan bika"),
         ("tanween on alef maksura", "فَتًى صَغِيرٌ", "fatan sˤaɣiːr"),
         ("plural alef", "ذَهَبُوا مَعًا", "ðahabuː maʕaː"),
         ("unwritten long a", "بِهَذِهِ وَكَذَلِكَ لَكِنَّهُ", "bihaːðihi wakaðaːlika laːkinnah"),

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from asr_textprep.cli.messages import progress_bar, say_notes
-from asr_textprep.cli.models import add_jeem, add_models, model_options
+from asr_textprep.cli.models import add_addressee, add_jeem, add_models, model_options
 from asr_textprep.cli.options import (
     Commands,
     add_command,
@@ -31,7 +31,9 @@ def _diacritizer(arguments: Namespace) -> Filter:
     from asr_textprep.diacritize import Diacritizer
 
     return Diacritizer(
-        **named(arguments, "engine", "restore_spelling", "endings", "tags"),
+        **named(
+            arguments, "engine", "restore_spelling", "endings", "addressee", "normalize", "tags"
+        ),
         **model_options(arguments),
     )
 
@@ -42,6 +44,7 @@ def _phonemizer(arguments: Namespace) -> Filter:
     return Phonemizer(
         arguments.alphabet,
         **named(arguments, "tags", "stress", "emphasis", "punctuation", "jeem"),
+        **named(arguments, "endings", "addressee"),
         **model_options(arguments),
     )
 
@@ -113,6 +116,7 @@ def add_commands(commands: Commands) -> None:
         _diacritizer,
         "add the vowel marks, keeping those that are there",
         "diacritize script.txt -o vowelized.txt",
+        "diacritize --normalize < script.txt | espeak-ng -v ar -w speech.wav",
         "diacritize --restore-spelling --format kaldi < data/train/text",
     )
     add_models(parser)
@@ -132,6 +136,12 @@ def add_commands(commands: Commands) -> None:
         default="full",
         help="full (default); pausal drops them before a pause; none leaves them all unmarked",
     )
+    parser.add_argument(
+        "--normalize",
+        action="store_true",
+        help="first clean the text and read its numbers out, for a voice that takes letters",
+    )
+    add_addressee(parser)
 
     parser = _add_filter(
         commands,
@@ -144,16 +154,28 @@ def add_commands(commands: Commands) -> None:
     add_models(parser)
     parser.add_argument(
         "--alphabet",
-        choices=["ascii", "ipa"],
+        choices=["ascii", "ipa", "halabi"],
         default="ascii",
-        help="ascii (default) has the phones of the lexicons",
+        help="ascii (default) has the phones of the lexicons, "
+        "halabi those of the Arabic Speech Corpus",
     )
     voices = parser.add_argument_group("for voices")
-    voices.add_argument("--stress", action="store_true", help="mark each word's stressed vowel")
+    voices.add_argument(
+        "--stress", action="store_true", help="mark the stressed vowel of all but function words"
+    )
     voices.add_argument(
         "--emphasis", action="store_true", help="give vowels beside an emphatic their own phones"
     )
-    voices.add_argument("--punctuation", action="store_true", help="keep , . ? ! : ; as tokens")
+    voices.add_argument(
+        "--punctuation", action="store_true", help="keep one of , . ? ! : ; for each pause"
+    )
+    voices.add_argument(
+        "--endings",
+        choices=["full", "pausal", "none"],
+        default="pausal",
+        help="pausal (default) drops case endings before a pause; full says them all; none, none",
+    )
+    add_addressee(voices)
     add_jeem(voices)
 
     parser = _add_filter(

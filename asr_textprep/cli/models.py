@@ -24,7 +24,7 @@ def add_models(parser: ArgumentParser, *, splits: bool = False) -> None:
         help="where the --model's pretrained encoder is, if it has one",
     )
     parser.add_argument(
-        "--words", metavar="FILE", help="names and other words whose marks are fixed, one a line"
+        "--words", metavar="FILE", help="words and phrases whose marks are fixed, one a line"
     )
     add_device(parser)
     if splits:
@@ -38,6 +38,14 @@ def add_jeem(parser: "ArgumentParser | _ArgumentGroup") -> None:
         choices=get_args(Jeem),
         default="j",
         help="the sound of that letter: as in jam (default), in vision, or in go",
+    )
+
+
+def add_addressee(parser: "ArgumentParser | _ArgumentGroup") -> None:
+    parser.add_argument(
+        "--addressee",
+        choices=["male", "female"],
+        help="who 'you' is, where the line does not show it (default: the model's guess)",
     )
 
 

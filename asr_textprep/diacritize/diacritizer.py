@@ -13,10 +13,12 @@ from asr_textprep.corpus.tags import checked_tags
 from asr_textprep.diacritize.convention import is_complete, with_sukuns
 from asr_textprep.diacritize.endings import Endings, lacks_only_ending, without_ending
 from asr_textprep.diacritize.readings import merged
+from asr_textprep.diacritize.second_person import Addressee
 from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.errors import TextprepError, check_at_least, check_choice
 from asr_textprep.models import DiacritizerOptions, Models
 from asr_textprep.models.kinds import EngineName
+from asr_textprep.normalize.normalizer import emptied
 from asr_textprep.normalize.tokens import tokenizer
 from asr_textprep.script.letters import (
     ALEF_HAMZA_ABOVE,
@@ -28,7 +30,7 @@ from asr_textprep.script.letters import (
     SUKUN,
 )
 from asr_textprep.script.tables import CACHED_WORDS
-from asr_textprep.script.words import CLUSTER, Word
+from asr_textprep.script.words import CLUSTER, Word, parse_word
 from asr_textprep.utterance import NBest, Reading, Utterance
 
 _COMBINING_HAMZA = re.compile("[\u0653-\u0655]")
@@ -114,6 +116,8 @@ class Diacritizer(Filter):
     `model` and `options` are as for `Models`. With `restore_spelling`, a missing or wrong hamza
     and the dots of a final yeh or teh marbuta are corrected too. `endings` can be ``pausal``,
     which drops them before punctuation and at a line's end, or ``none``. `tags` stay unmarked.
+    `addressee` is who is spoken to where a line does not show it. With `normalize`, the text is
+    first cleaned and its numbers are read out, as for a voice.
     """
 
     chunk_scale = 4  # among more lines, the network finds enough of each length to batch
@@ -125,6 +129,8 @@ class Diacritizer(Filter):
         engine: EngineName | None = None,
         restore_spelling: bool = False,
         endings: Endings = "full",
+        addressee: Addressee | None = None,
+        normalize: bool = False,
         tags: Iterable[str] = (),
         **options: Unpack[DiacritizerOptions],
     ) -> None:
@@ -132,27 +138,42 @@ class Diacritizer(Filter):
         self._models = models = Models(model, engine=engine, **options)
         if restore_spelling and not models.diacritizer.loader.respells:
             raise TextprepError(f"{model} has a network that cannot restore spelling.")
-        self._vowelize = Vowelizer(models)
+        self._vowelize = Vowelizer(models, addressee)
         self.restore_spelling, self.endings = restore_spelling, endings
-        self.tags = checked_tags(tags)
+        self.normalize, self.tags = normalize, checked_tags(tags)
 
     def files_in_use(self) -> Iterable[PathLike]:
         return self._models.paths
 
-    def _utterances(self, lines: Sequence[str], n_best: int) -> list[Utterance]:
-        utterances = tokenizer(self.tags).as_typed(lines)
+    def _tokenized(self, lines: Sequence[str], notes: list[Note]) -> list[Utterance]:
+        if not self.normalize:
+            return tokenizer(self.tags).as_typed(lines)
+        # Here, so that plain `diacritize` does not wait for the rules of numbers.
+        from asr_textprep.normalize.cleaner import cleaner
+
+        return cleaner(self.tags).normalized(lines, notes, models=self._models)
+
+    def _utterances(self, lines: Sequence[str], notes: list[Note], n_best: int) -> list[Utterance]:
+        utterances = self._tokenized(lines, notes)
         self._vowelize(utterances, n_best)
         return utterances
 
     def _endings(self, utterance: Utterance) -> list[Endings]:
         """How each token is to end."""
-        if self.endings != "pausal":
+        if self.endings == "full":
             return [self.endings] * len(utterance.tokens)
-        return ["pausal" if pause else "full" for pause in utterance.pauses()]
+        endings: list[Endings] = [
+            self.endings if pause or self.endings == "none" else "full"
+            for pause in utterance.pauses()
+        ]
+        for i in utterance.gendered:  # that vowel stays, unless the writer left just it out
+            if not lacks_only_ending(parse_word(utterance.tokens[i].text)):
+                endings[i] = "full"
+        return endings
 
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
         results = []
-        for index, utterance in enumerate(self._utterances(lines, 1)):
+        for index, utterance in enumerate(self._utterances(lines, notes, 1)):
             rows = zip(utterance.readings, self._endings(utterance), strict=True)
             words = [written(r, self.restore_spelling, end) for own, end in rows for r in own]
             if not all(words):
@@ -161,7 +182,18 @@ class Diacritizer(Filter):
                 notes += (Note(index, Event.LIGATURE, token) for word, token in pairs if not word)
                 words = [word or token for word, token in pairs]
             results.append(utterance.with_words(words))
+        if self.normalize:
+            results = [" ".join(result.split()) for result in results]
+            notes += emptied(lines, results)
         return results
+
+    def sources(self, line: str, result: str) -> Sequence[tuple[str, range]]:
+        if not self.normalize:
+            return super().sources(line, result)
+        (utterance,) = self._tokenized([line], [])
+        fields = zip(utterance.fields, utterance.spans(of_fields=True), strict=True)
+        spans = [span for field, span in fields for _ in field.text.split()]
+        return list(zip(result.split(), utterance.raw_tokens(spans), strict=True))
 
     def readings(self, line: str, n_best: int = 5) -> list[WordReadings]:
         """Up to `n_best` ways to write each Arabic word of `line`, best first."""
@@ -173,6 +205,6 @@ class Diacritizer(Filter):
             )
             return dict(islice(forms.items(), n_best))
 
-        (utterance,) = self._utterances([line], max(_CALIBRATED, n_best))
+        (utterance,) = self._utterances([line], [], max(_CALIBRATED, n_best))
         rows = zip(utterance.spans(), utterance.readings, self._endings(utterance), strict=True)
         return [WordReadings(*span, best(own, endings)) for span, own, endings in rows if own]

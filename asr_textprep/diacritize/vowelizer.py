@@ -5,10 +5,14 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import accumulate, chain, islice
+from typing import get_args
 
+from asr_textprep.diacritize.addressee import make_agree
 from asr_textprep.diacritize.readings import BARE_WORD, Engine, joined, merged, own_reading
+from asr_textprep.diacritize.second_person import Addressee
 from asr_textprep.diacritize.tokens import engine_tokens
 from asr_textprep.diacritize.wordlist import WordList, as_listed, could_be_pronoun, word_list
+from asr_textprep.errors import check_choice
 from asr_textprep.models import Models
 from asr_textprep.script.compounds import second_word_at
 from asr_textprep.script.letters import MARKS, TEH_MARBUTA
@@ -63,10 +67,15 @@ def _joined(first: NBest, second: NBest) -> NBest:
 
 
 class Vowelizer:
-    """The stage that fills in `Utterance.readings`, with the diacritizer and words of `models`."""
+    """The stage that fills in `Utterance.readings`, with the diacritizer and words of `models`.
 
-    def __init__(self, models: Models) -> None:
-        self._models = models
+    `addressee` is who is spoken to, where a line does not show it.
+    """
+
+    def __init__(self, models: Models, addressee: Addressee | None = None) -> None:
+        if addressee is not None:
+            check_choice("addressee", addressee, get_args(Addressee))
+        self._models, self._addressee = models, addressee
         word_list(models)  # so that a faulty list is refused at once
 
     def _from_engine(self, stretches: Sequence[Sequence[Token]], n_best: int) -> Iterator[NBest]:
@@ -104,7 +113,7 @@ class Vowelizer:
             for i in doubtful:
                 if not next(iter(found[i])).letters.endswith(TEH_MARBUTA):
                     del entries[i]
-        return entries
+        return entries | words.phrase_entries(tokens)
 
     def __call__(
         self,
@@ -144,6 +153,8 @@ class Vowelizer:
             row[stretch] = islice(found, len(tokens))
         for row, i, change in listed:
             row[i] = merged(change, row[i])
+        for utterance in utterances:
+            make_agree(utterance, self._addressee)
 
     def alone(self, words: Sequence[str], n_best: int) -> list[NBest]:
         """The readings of Arabic words that each stand on a line of their own."""

@@ -1,13 +1,16 @@
 """The user's own readings for names and other words."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from asr_textprep.corpus.formats.tables import as_tab_separated
 from asr_textprep.diacritize.convention import agrees, completed, stays_bare, with_sukuns
+from asr_textprep.diacritize.listed_phrases import Phrase, Phrases, loose_form
 from asr_textprep.diacritize.readings import make_reading
 from asr_textprep.errors import TextprepError
 from asr_textprep.models import Models, WordFile
 from asr_textprep.normalize.characters import plain_characters, tidy_token
+from asr_textprep.normalize.tokens import tokenizer
 from asr_textprep.script.clitics import CLITIC_MARKS, CONJUNCTIONS, PREPOSITIONS, SPLITS, attach
 from asr_textprep.script.letters import (
     HEH,
@@ -16,10 +19,11 @@ from asr_textprep.script.letters import (
     SUKUN,
     TEH_MARBUTA,
     bare_alefs,
+    strip_marks,
 )
 from asr_textprep.script.spelling import SKELETON
 from asr_textprep.script.words import WORD, Word, parse_word
-from asr_textprep.utterance import Parse, Reading
+from asr_textprep.utterance import Parse, Reading, Token
 
 _PROCLITICS = [
     conjunction + preposition
@@ -29,6 +33,8 @@ _PROCLITICS = [
 # A shorter entry would match the end of too many other words: din in badin.
 _SHORTEST_STEM = 3
 _WITHOUT_LOANS = str.maketrans(LOAN_LETTERS)
+# In a phrase, a foreign word that is only context.
+_AS_EVER = (Word("", ()),)
 
 
 def _typed_forms(letters: str) -> list[str]:
@@ -44,15 +50,90 @@ def _behind(clitics: str, word: Word) -> Word:
     return Word(letters, marks + word.marks[len(clitics) + len(word.letters) - len(letters) :])
 
 
+def _with_typed(typed: Word, listed: Word) -> Word | None:
+    """`listed` with the marks that were typed too, or None if they disagree."""
+    marks = tuple(new or old for old, new in zip(typed.marks, listed.marks, strict=True))
+    merged = Word(listed.letters, marks)
+    return merged if agrees(typed, merged) else None
+
+
+def _columns(line: str) -> tuple[list[str], list[str]]:
+    """An entry's written words, and the words that they are said as."""
+    written, *said = (
+        [tidy_token(word) for word in plain_characters(column).split()]
+        for column in line.strip().split("\t")[:2]
+    )
+    if not written:
+        raise ValueError("the first column has no word. Add it.")
+    if said and said[0]:
+        return written, said[0]
+    first, *rest = written
+    # A space may stand for the tab after a foreign word, or between two forms of one word.
+    is_pair = len(rest) == 1 and rest[0] != first and loose_form(rest[0]) == loose_form(first)
+    is_respelling = rest and not WORD.fullmatch(first) and all(map(WORD.fullmatch, rest))
+    return (
+        ([first], rest)
+        if is_respelling or (is_pair and first == strip_marks(first))
+        else (written, written)
+    )
+
+
+def _same_word(written: str, said: Sequence[str]) -> Word:
+    """The one word of `said`, which must be `written` with its marks."""
+    forms = (parse_word(word).letters for word in (written, said[0]) if WORD.fullmatch(word))
+    loosely = [form.translate(_WITHOUT_LOANS).translate(SKELETON) for form in forms]
+    if len(said) > 1 or loosely[:1] != loosely[1:]:
+        raise ValueError(
+            f"{' '.join(said)} does not have the letters of {written}. Give the same word."
+        )
+    return parse_word(said[0])
+
+
+def _respelling(said: Sequence[str]) -> tuple[Word, ...]:
+    if not all(map(WORD.fullmatch, said)):
+        raise ValueError(
+            f"{' '.join(said)} is not in Arabic script. Add a tab and the Arabic words for it."
+        )
+    return tuple(_completed_foreign(parse_word(word)) for word in said)
+
+
+def _phrase(written: Sequence[str], said: Sequence[str]) -> Phrase:
+    """Words are paired in order. A foreign phrase of another length is said at its first word."""
+    text = " ".join(written)
+    if odd := [
+        word
+        for word in written
+        if len(tokenizer().as_typed([word])[0].tokens) > 1 or not word[0].isalpha()
+    ]:
+        raise ValueError(f"{odd[0]} is not a word. Leave signs and numbers out of a phrase.")
+    if not any(map(WORD.fullmatch, written)) and (len(said) != len(written) or said == written):
+        return Phrase(tuple(written), (_respelling(said), *[()] * (len(written) - 1)))
+    if len(said) != len(written):
+        raise ValueError(f"{' '.join(said)} does not have the words of {text}. Give each of them.")
+    parts = tuple(
+        (_same_word(old, [new]),)
+        if WORD.fullmatch(old)
+        else _AS_EVER
+        if old == new
+        else _respelling([new])
+        for old, new in zip(written, said, strict=True)
+    )
+    if not any(any(part[0].marks) for part in parts):
+        raise ValueError(f"{text} has no vowel marks. Add them.")
+    return Phrase(tuple(written), parts)
+
+
 class WordList:
     """A file with a vowelized word on each line, or a written form, a tab and its vowelized form.
 
     A written form in another script, such as a Latin name, is said as the Arabic words beside it.
+    An entry of several words holds only where they stand together.
     Further columns, and lines that start with #, are comments. It can be saved as CSV too.
     """
 
     def __init__(self, file: WordFile) -> None:
         self.respellings: dict[str, tuple[Word, ...]] = {}
+        self._phrases = Phrases(_PROCLITICS)
         listed: dict[str, Word] = {}
         for number, saved in file.lines:
             line = as_tab_separated(saved)
@@ -73,30 +154,23 @@ class WordList:
         } | {form: ("", written) for form, written in stems.items()}
 
     def _add(self, line: str, listed: dict[str, Word]) -> None:
-        columns = line.strip().split("\t")[:2]
-        if len(columns[0].split()) > 1 and len(columns) > 1:
-            raise ValueError(f"{columns[0]} is more than one word. Give each a line of its own.")
-        written, *said = (tidy_token(t) for c in columns for t in plain_characters(c).split())
-        if not all(map(WORD.fullmatch, said := said or [written])):
+        written, said = _columns(line)
+        if foreign := [word for word in said if not WORD.fullmatch(word) and word not in written]:
             raise ValueError(
-                f"{' '.join(said)} is not in Arabic script. Put two tabs before a comment."
+                f"{' '.join(foreign)} is not in Arabic script. Put two tabs before a comment."
             )
-        words = list(map(parse_word, said))
-        if not WORD.fullmatch(written):
-            self.respellings[written.casefold()] = tuple(map(_completed_foreign, words))
-            return
-        letters, (word, *others) = parse_word(written).letters, words
-        loosely = (
-            form.translate(_WITHOUT_LOANS).translate(SKELETON) for form in (letters, word.letters)
-        )
-        if others or len(set(loosely)) > 1:
-            raise ValueError(
-                f"{' '.join(said)} does not have the letters of {written}. Give one word a line."
-            )
-        if not any(word.marks):
-            raise ValueError(f"{written} has no vowel marks. Add them.")
-        if listed.setdefault(letters, word) != word:
-            raise ValueError(f"{letters} is already listed as {listed[letters]}. Keep one of them.")
+        if len(written) > 1:
+            self._phrases.add(_phrase(written, said))
+        elif not WORD.fullmatch(written[0]):
+            self.respellings[written[0].casefold()] = _respelling(said)
+        else:
+            word, letters = _same_word(written[0], said), parse_word(written[0]).letters
+            if not any(word.marks):
+                raise ValueError(f"{written[0]} has no vowel marks. Add them.")
+            if listed.setdefault(letters, word) != word:
+                raise ValueError(
+                    f"{letters} is already listed as {listed[letters]}. Keep one of them."
+                )
 
     def entry(self, token: str) -> Word | None:
         """The listed letters and marks for a token, unless its writer's own marks say otherwise."""
@@ -104,12 +178,27 @@ class WordList:
         if typed.letters not in self._forms:
             return None
         clitics, written = self._forms[typed.letters]
-        word = _behind(clitics, self._listed[written])
-        merged = Word(
-            word.letters,
-            tuple(new or old for old, new in zip(typed.marks, word.marks, strict=True)),
-        )
-        return merged if agrees(typed, merged) else None
+        return _with_typed(typed, _behind(clitics, self._listed[written]))
+
+    def phrase_entries(self, tokens: Sequence[Token]) -> dict[int, Word]:
+        """By place, the `entry` of each Arabic word that a listed phrase gives marks."""
+        entries = {}
+        for start, clitics, phrase in self._phrases.find(tokens) if self._phrases else ():
+            for i, said in enumerate(phrase.said, start):
+                if tokens[i].is_arabic and any(said[0].marks):
+                    word = _behind(clitics, said[0]) if i == start else said[0]
+                    if entry := _with_typed(parse_word(tokens[i].text), word):
+                        entries[i] = entry
+        return entries
+
+    def phrase_respellings(self, tokens: Sequence[Token]) -> dict[int, tuple[str, ...]]:
+        """By place, the Arabic words that a listed phrase says for a word in another script."""
+        return {
+            i: tuple(map(str, said))
+            for start, _, phrase in (self._phrases.find(tokens) if self._phrases else ())
+            for i, said in enumerate(phrase.said, start)
+            if not tokens[i].is_arabic and said != _AS_EVER
+        }
 
     def parse(self, token: str) -> Parse | None:
         """A listed word in its listed spelling, with no split but that from its proclitics."""

@@ -1,5 +1,6 @@
 """The models in use: one value that every stage is given. The bundled ones lie in this folder."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypedDict, get_args
@@ -20,11 +21,13 @@ from asr_textprep.models.kinds import (
     Loader,
 )
 
+Words = Corpus | PathLike | Mapping[str, str]
+
 
 class DiacritizerOptions(TypedDict, total=False):
     """The arguments of `Models`, besides `model`, for a stage that vowelizes."""
 
-    words: Corpus | PathLike | None
+    words: Words | None
     device: Device
     encoder: str | None
 
@@ -48,6 +51,15 @@ class WordFile:
 
     name: str
     lines: tuple[tuple[int, str], ...]
+
+
+def _as_word_file(words: Mapping[str, str]) -> WordFile:
+    """A mapping as the lines of a word list, numbered in its order."""
+    for pair in words.items():
+        if not all(isinstance(part, str) and part.strip() for part in pair):
+            raise TextprepError(f"words has the entry {pair!r}. Map a word to its vowelized form.")
+    lines = ("\t".join(" ".join(part.split()) for part in pair) for pair in words.items())
+    return WordFile("words", tuple(enumerate(lines, 1)))
 
 
 def check_device(device: Device) -> None:
@@ -81,8 +93,9 @@ class Models:
     """The models and the word list of one job. What is not named is the bundled one.
 
     `model` is a diacritizer's folder or a bundled one's name, `encoder` the pretrained encoder of
-    a model that has one, and `words` a file of words whose marks are fixed. `splitter` is a folder
-    from `train_decomposer`, and `morph_db` a camel-tools database to take its candidates from.
+    a model that has one, and `words` a file of words whose marks are fixed, or a mapping from
+    written to vowelized forms. `splitter` is a folder from `train_decomposer`, and `morph_db` a
+    camel-tools database to take its candidates from.
     """
 
     def __init__(
@@ -90,7 +103,7 @@ class Models:
         model: PathLike | None = None,
         *,
         engine: EngineName | None = None,
-        words: Corpus | PathLike | None = None,
+        words: Words | None = None,
         device: Device = "cpu",
         encoder: str | None = None,
         splitter: PathLike | None = None,
@@ -117,7 +130,9 @@ class Models:
         self.words: WordFile | None = None
         self.settings: dict[str, Any] = {"model": model and str(model), "words": None}
         """For a manifest: the options as they were given, with the word list's checksum."""
-        if words is not None:
+        if isinstance(words, Mapping):
+            self.words, self.settings["words"] = _as_word_file(words), {"entries": dict(words)}
+        elif words is not None:
             file = words if isinstance(words, Corpus) else Corpus(words, format="text")
             self.words = WordFile(file.name, tuple(file.lines()))
             self.paths.append(file.path)

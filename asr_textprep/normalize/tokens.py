@@ -94,11 +94,11 @@ def tokenizer(tags: tuple[str, ...] = ()) -> Tokenizer:
     return Tokenizer(Tags(tags))
 
 
-def dropped_signs(utterances: Sequence[Utterance], *, pauses: bool = True) -> list[Note]:
-    """A note for each sign, or for each that is no pause."""
+def dropped_signs(utterances: Sequence[Utterance]) -> list[Note]:
+    """A note for each sign."""
     return [
         Note(index, token.event, token.text)
         for index, utterance in enumerate(utterances)
         for token in utterance.tokens
-        if token.event and (pauses or not token.is_pause)
+        if token.event
     ]

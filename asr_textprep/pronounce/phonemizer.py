@@ -7,7 +7,10 @@ from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.notes import Note
 from asr_textprep.corpus.tags import checked_tags
+from asr_textprep.diacritize.endings import Endings
+from asr_textprep.diacritize.second_person import Addressee
 from asr_textprep.diacritize.vowelizer import Vowelizer
+from asr_textprep.errors import TextprepError
 from asr_textprep.models import Models, VowelOptions
 from asr_textprep.normalize.cleaner import cleaner
 from asr_textprep.normalize.normalizer import emptied
@@ -35,7 +38,8 @@ class Phonemizer(Filter):
     Phones are separated by spaces and words by ``_``. Punctuation and a line's end are pauses.
     `stress` marks each word's stressed vowel, `emphasis` gives the vowels beside an emphatic
     phones of their own, `punctuation` keeps it as tokens, and `jeem` is that letter's phone.
-    `options` are as for `Models`.
+    `endings` are dropped at a pause (``pausal``), never (``full``) or everywhere (``none``).
+    `addressee` is who is spoken to where a line does not show it. `options` are as for `Models`.
     """
 
     drops_signs = True
@@ -49,11 +53,15 @@ class Phonemizer(Filter):
         emphasis: bool = False,
         punctuation: bool = False,
         jeem: Jeem = "j",
+        endings: Endings = "pausal",
+        addressee: Addressee | None = None,
         **options: Unpack[VowelOptions],
     ) -> None:
-        self.voice, self.punctuation = Voice(alphabet, stress, emphasis), punctuation
+        if alphabet == "halabi" and jeem != "j":
+            raise TextprepError("the halabi alphabet has one phone for jeem. Leave --jeem out.")
+        self.voice, self.punctuation = Voice(alphabet, stress, emphasis, endings), punctuation
         self.tags, self._models = checked_tags(tags), Models(**options)
-        self._vowelize = Vowelizer(self._models)
+        self._vowelize = Vowelizer(self._models, addressee)
         self._pronouncer = Pronouncer(self._models, MSA.with_jeem(jeem), self.tags)
 
     def files_in_use(self) -> Iterable[PathLike]:
@@ -66,16 +74,27 @@ class Phonemizer(Filter):
         self._vowelize(utterances)
         return utterances
 
+    def _unkept_signs(self, utterances: Sequence[Utterance]) -> list[Note]:
+        return [
+            Note(index, token.event, token.text)
+            for index, utterance in enumerate(utterances)
+            for kept in [self._pronouncer.signs(utterance)]
+            for place, token in enumerate(utterance.tokens)
+            if token.event and place not in kept
+        ]
+
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
         utterances = self._utterances(lines, notes)
         guessed = self._pronouncer.foreign_notes(utterances)  # first, as it guesses in one batch
         results = self._pronouncer.lines(utterances, self.voice, punctuation=self.punctuation)
-        notes += dropped_signs(utterances, pauses=not self.punctuation)
+        notes += self._unkept_signs(utterances) if self.punctuation else dropped_signs(utterances)
         notes += guessed + emptied(lines, results)
         return results
 
     def _words(self, utterance: Utterance) -> list[SpokenWord]:
-        symbols = self._pronouncer.symbols([utterance])
+        symbols = self._pronouncer.symbols(
+            [utterance], self.voice.manner, punctuation=self.punctuation
+        )
         phones = self.voice.spell(symbols.replace(BETWEEN_WORDS, "\n"))
         rows = zip(utterance.tokens, utterance.readings, utterance.spans(), strict=True)
         sounded = (row for row in rows if row[0].is_pause or not row[0].event)
@@ -94,5 +113,5 @@ class Phonemizer(Filter):
         ]
 
     def words(self, line: str) -> list[SpokenWord]:
-        """Each word of `line` that has phones, with its place in the line as it was given."""
+        """Each word of `line` that has phones, and each sign that is kept, with its raw place."""
         return self._words(*self._utterances([line], []))

@@ -7,7 +7,7 @@ from typing import Literal
 
 from asr_textprep.script.tables import read_table
 
-Alphabet = Literal["ascii", "ipa"]
+Alphabet = Literal["ascii", "ipa", "halabi"]
 
 _PHONES = read_table(__file__, "phones")
 _VOICE_PHONES = read_table(__file__, "voice_phones")
@@ -24,6 +24,8 @@ GRAPHEMES = {letter: unit for letter, unit, _ in _LETTERS}
 LETTER_NAMES = {letter: name for letter, _, name in _LETTERS}
 
 SHORT, LONG = "aiu", "AIU"
+# From a vowel to its variant beside an emphatic.
+COLOURED = str.maketrans({vowel: VOICE_VARIANTS[vowel] for vowel in SHORT + LONG})
 # Signs among the phones. A connecting alef's vowel follows ONSET, and is said only after a pause.
 # Stress falls after the last STEM_START.
 ONSET, STEM_START = "@", "-"

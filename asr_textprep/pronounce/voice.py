@@ -1,4 +1,4 @@
-"""Phones as text, with the options that voices need: stress and emphasis."""
+"""Phones as text, with the options that voices need: stress, emphasis and endings."""
 
 import re
 from dataclasses import dataclass
@@ -8,21 +8,23 @@ from typing import get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from asr_textprep.errors import check_choice
+from asr_textprep.diacritize.endings import Endings
+from asr_textprep.errors import TextprepError, check_choice
+from asr_textprep.pronounce.halabi import in_halabi
 from asr_textprep.pronounce.joins import BETWEEN_WORDS, BREAK
+from asr_textprep.pronounce.manner import Manner
 from asr_textprep.pronounce.phones import (
+    COLOURED,
     LONG,
     NAMES,
     ONSET,
     SHORT,
     STEM_START,
-    VOICE_VARIANTS,
     Alphabet,
 )
+from asr_textprep.pronounce.punctuation import PUNCTUATION
 
-PUNCTUATION = ",.?!:;"
-_COLOURED = str.maketrans({vowel: VOICE_VARIANTS[vowel] for vowel in SHORT + LONG})
-_ANY_SHORT, _ANY_LONG = (vowels + vowels.translate(_COLOURED) for vowels in (SHORT, LONG))
+_ANY_SHORT, _ANY_LONG = (vowels + vowels.translate(COLOURED) for vowels in (SHORT, LONG))
 _V, _C = (
     f"[{_ANY_SHORT}{_ANY_LONG}]",
     f"[^{STEM_START}{_ANY_SHORT}{_ANY_LONG}{BETWEEN_WORDS}{BREAK}\n]",
@@ -58,9 +60,17 @@ class Voice:
     alphabet: Alphabet = "ascii"
     stress: bool = False
     emphasis: bool = False
+    endings: Endings = "pausal"
 
     def __post_init__(self) -> None:
         check_choice("alphabet", self.alphabet, get_args(Alphabet))
+        check_choice("endings", self.endings, get_args(Endings))
+        if self.stress and self.alphabet == "halabi":
+            raise TextprepError("the halabi alphabet has no mark for stress. Leave --stress out.")
+
+    @property
+    def manner(self) -> Manner:
+        return Manner(self.endings, weak_words=self.stress, shortens=self.alphabet != "halabi")
 
     @cached_property
     def _names(self) -> NDArray[np.bytes_]:
@@ -75,10 +85,12 @@ class Voice:
 
     def spell(self, text: str) -> list[str]:
         """The phones of each line of symbols, with spaces between. The last line ends too."""
+        if self.alphabet == "halabi":
+            return in_halabi(text).replace(" \n", "\n").split("\n")[:-1]
         if self.stress:
             text = _LEADING_AND.sub(lambda match: match[0] + STEM_START, text)
         if self.emphasis:
-            text = _BESIDE_EMPHATIC.sub(lambda match: match[0].translate(_COLOURED), text)
+            text = _BESIDE_EMPHATIC.sub(lambda match: match[0].translate(COLOURED), text)
         if self.stress:
             text = _STRESS.sub(
                 lambda match: match[0][:-1] + chr(ord(match[0][-1]) + _STRESSED), text
