@@ -1,4 +1,5 @@
 import pickle
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -7,6 +8,7 @@ from conftest import lines_of, nfc, tiny_encoder
 from asr_textprep import TextprepError, errors
 from asr_textprep.diacritize import Diacritizer, train_diacritizer, train_teacher
 from asr_textprep.diacritize.accurate.integers import IntegerLinear
+from asr_textprep.models import Models
 from asr_textprep.prepare import prepare
 from asr_textprep.script.letters import strip_marks
 
@@ -43,6 +45,11 @@ def test_an_accurate_model_serves_prepare(work, write, tmp_path):
     text, out = write("text", "a والشمس في السماء"), tmp_path / "out"
     prepare(text, out, model=work / "model")
     assert nfc(lines_of(out / "text.vowelized")[0]) == nfc(f"a {SENTENCES[2]}")
+
+
+def test_only_as_many_jobs_start_as_the_memory_holds(work, monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=8e9))
+    assert [Models(model).workers(64, None).jobs for model in (work / "model", None)] == [2, 64]
 
 
 def test_a_wrong_or_missing_encoder_is_named(work, tmp_path, monkeypatch):

@@ -16,7 +16,7 @@ from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import as_corpora, map_chunks
 from asr_textprep.corpus.folders import output_folder
 from asr_textprep.corpus.notes import Note, Notes
-from asr_textprep.corpus.parallel import Workers, rare_collections
+from asr_textprep.corpus.parallel import rare_collections
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.decompose.forms import FormLines, Forms, as_sentences, form_lines
 from asr_textprep.decompose.schemes import Scheme
@@ -57,7 +57,7 @@ def train_backmapper(
     check_choice("scheme", scheme, get_args(Scheme))
     check_settings(order, prune)
     models = Models(**options)
-    workers, split = Workers(jobs, scheduler), Splitter(models)
+    workers, split = models.workers(jobs, scheduler), Splitter(models)
     corpora, notes, forms = as_corpora(sources), Notes(), Forms()
     with (
         output_folder(output, BACKMAPPER, [corpus.path for corpus in corpora]) as draft,

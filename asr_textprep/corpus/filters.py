@@ -122,6 +122,12 @@ class Filter(ABC):
         """A test of whether to write a record with its result, for a run over files or a shard."""
         return lambda corpus, record, result: True
 
+    def _workers(self, jobs: int, scheduler: str | None) -> Workers:
+        return Workers(jobs, scheduler)
+
+    def _chunk_scale(self) -> float:
+        return self.chunk_scale
+
     def _stage(self, format: str = "text") -> Stage[list[str]]:
         """`process`, made to keep sclite's markup if it would drop it."""
         if not self.drops_signs or format == "ctm":
@@ -167,7 +173,7 @@ class Filter(ABC):
         `scheduler` is a Dask cluster's address. `shard`, as ``I/N``, gives only the I-th of N
         consecutive parts of the output.
         """
-        corpora, notes, workers = as_corpora(sources), Notes(), Workers(jobs, scheduler)
+        corpora, notes, workers = as_corpora(sources), Notes(), self._workers(jobs, scheduler)
         is_wanted = self.select(notes, whole=not shard)
         check_not_read(output, self.files_in_use())
         if shard and is_among(output, [corpus.path for corpus in corpora]):
@@ -187,7 +193,9 @@ class Filter(ABC):
 
         def results(corpus: Corpus, part: range | None) -> Iterator[list[tuple[Record, str]]]:
             chunks = corpus.chunks(
-                _within(part, corpus.records(needs_ids=False)), prompt=True, scale=self.chunk_scale
+                _within(part, corpus.records(needs_ids=False)),
+                prompt=True,
+                scale=self._chunk_scale(),
             )
             stage = self._stage(corpus.format)
             for chunk, lines in map_chunks(stage, corpus, chunks, notes, workers, progress):

@@ -327,7 +327,7 @@ class Corpus:
         return self._line == self._block_end and self._would_wait()
 
     def chunks(
-        self, records: Iterable[Record] | None = None, *, prompt: bool = False, scale: int = 1
+        self, records: Iterable[Record] | None = None, *, prompt: bool = False, scale: float = 1
     ) -> Iterator[list[Record]]:
         """The utterances, or these of its `records`, in runs large enough to batch.
 

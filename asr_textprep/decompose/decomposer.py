@@ -5,8 +5,6 @@ from dataclasses import replace
 from itertools import islice
 from typing import Unpack, get_args
 
-from asr_textprep.corpus.files import PathLike
-from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.notes import Event, Note
 from asr_textprep.corpus.tags import checked_tags
 from asr_textprep.decompose.schemes import Scheme, decomposed
@@ -15,6 +13,7 @@ from asr_textprep.diacritize.diacritizer import marks_as_typed
 from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.errors import check_choice
 from asr_textprep.models import ModelOptions, Models
+from asr_textprep.models.stages import ModelFilter
 from asr_textprep.normalize.tokens import tokenizer
 from asr_textprep.script.markers import MARKED_CLITIC, MARKER, escape
 from asr_textprep.script.tables import Interned
@@ -38,7 +37,7 @@ def _respelled(utterance: Utterance) -> Utterance:
     return replace(utterance, tokens=tokens)
 
 
-class Decomposer(Filter):
+class Decomposer(ModelFilter):
     """Splits proclitics off and writes each stem in standard spelling.
 
     ``d2`` separates the conjunctions w and f and the particles b, k and l. ``d2+al`` also
@@ -59,9 +58,6 @@ class Decomposer(Filter):
         self.scheme, self.tags, self._models = scheme, checked_tags(tags), Models(**options)
         self._split = Splitter(self._models)
         self._vowelize = Vowelizer(self._models) if vowelized else None
-
-    def files_in_use(self) -> Iterable[PathLike]:
-        return self._models.paths
 
     def _field(self, field: Field, words: Sequence[tuple[Parse, Reading | None]]) -> str:
         """Punctuation stays where it is. Only the first word between two spaces can be split."""

@@ -14,7 +14,6 @@ from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import as_corpora, map_chunks
 from asr_textprep.corpus.folders import output_folder
 from asr_textprep.corpus.notes import Note, Notes
-from asr_textprep.corpus.parallel import Workers
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.decompose import misspellings
 from asr_textprep.decompose.candidates import vowelized_split
@@ -96,7 +95,8 @@ def train_decomposer(
     Above order 1, n-grams seen at most `prune` times are left out. `options` are as for `Models`.
     """
     check_settings(order, prune)
-    workers, models = Workers(jobs, scheduler), Models(**options)
+    models = Models(**options)
+    workers = models.workers(jobs, scheduler)
     if not models.diacritizer.loader.splits:
         raise TextprepError("this --model has not learned splits. Give a two-level BiLSTM.")
     corpora, notes, text = as_corpora(sources), Notes(), NumberedText()

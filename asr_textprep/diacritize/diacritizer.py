@@ -7,7 +7,6 @@ from itertools import islice
 from typing import NamedTuple, Unpack, get_args
 
 from asr_textprep.corpus.files import PathLike
-from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.notes import Event, Note
 from asr_textprep.corpus.tags import checked_tags
 from asr_textprep.diacritize.convention import is_complete, with_sukuns
@@ -18,6 +17,7 @@ from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.errors import TextprepError, check_at_least, check_choice
 from asr_textprep.models import DiacritizerOptions, Models
 from asr_textprep.models.kinds import EngineName
+from asr_textprep.models.stages import ModelFilter
 from asr_textprep.normalize.normalizer import emptied
 from asr_textprep.normalize.tokens import tokenizer
 from asr_textprep.script.letters import (
@@ -110,7 +110,7 @@ class WordReadings(NamedTuple):
     readings: dict[str, float]
 
 
-class Diacritizer(Filter):
+class Diacritizer(ModelFilter):
     """Adds the vowel marks. Marks that are already there are kept, and steer the rest.
 
     `model` and `options` are as for `Models`. With `restore_spelling`, a missing or wrong hamza
@@ -141,9 +141,6 @@ class Diacritizer(Filter):
         self._vowelize = Vowelizer(models, addressee)
         self.restore_spelling, self.endings = restore_spelling, endings
         self.normalize, self.tags = normalize, checked_tags(tags)
-
-    def files_in_use(self) -> Iterable[PathLike]:
-        return self._models.paths
 
     def _tokenized(self, lines: Sequence[str], notes: list[Note]) -> list[Utterance]:
         if not self.normalize:

@@ -10,7 +10,7 @@ from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import map_chunks
 from asr_textprep.corpus.folders import Kind, output_folder
 from asr_textprep.corpus.notes import Note, Notes
-from asr_textprep.corpus.parallel import Workers, rare_collections
+from asr_textprep.corpus.parallel import rare_collections
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.decompose.schemes import Scheme
 from asr_textprep.decompose.splitter import Splitter
@@ -96,7 +96,8 @@ def build_lexicon(
         _check_mfa(corpus, scheme)
     earlier = None if extend is None else lexicon_file(extend)
     existing = read_lexicon(earlier, units) if earlier else ExistingLexicon()
-    models, workers, dialect = Models(**options), Workers(jobs, scheduler), MSA.with_jeem(jeem)
+    models, dialect = Models(**options), MSA.with_jeem(jeem)
+    workers = models.workers(jobs, scheduler)
     vowelizer, pronouncer = Vowelizer(models), Pronouncer(models, dialect, corpus.tags)
     lexicographer = Lexicographer(vowelizer, pronouncer, limits)
     stages: list[Callable[[list[Utterance]], None]] = [Splitter(models)] if scheme else []

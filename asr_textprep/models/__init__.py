@@ -7,6 +7,7 @@ from typing import Any, TypedDict, get_args
 
 from asr_textprep.corpus.files import PathLike, sha256
 from asr_textprep.corpus.folders import kind_of
+from asr_textprep.corpus.parallel import Workers
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.errors import TextprepError, check_choice, require_extra
 from asr_textprep.models.handles import BUNDLED, ModelHandle
@@ -139,6 +140,17 @@ class Models:
             self.settings["words"] = file.describe()
         named = {"encoder": encoder, "splitter": splitter, "morph_db": morph_db}
         self.settings |= {name: str(value) for name, value in named.items() if value}
+
+    def workers(self, jobs: int, scheduler: str | None) -> Workers:
+        """Up to `jobs` processes: for a large model, as many as the memory holds, or one a GPU."""
+        workers, gigabytes = Workers(jobs, scheduler), self.diacritizer.loader.gigabytes
+        if not gigabytes:
+            return workers
+        import psutil
+
+        room = int(psutil.virtual_memory().available / 1e9 / gigabytes)
+        on_cpu = self.diacritizer.options.get("device") == "cpu"
+        return Workers(max(1, min(jobs, room * on_cpu)), scheduler)
 
     @property
     def fingerprint(self) -> tuple[object, ...]:

@@ -30,6 +30,8 @@ class Loader(NamedTuple):
     """Whether its readings say which proclitics a word has."""
     respells: bool = True
     """Whether its readings correct hamza and dots."""
+    gigabytes: float = 0
+    """For a large model, the memory that each process needs."""
 
 
 LOADERS = {
@@ -48,6 +50,7 @@ LOADERS = {
             ("device", "encoder"),
             "bilstm",
             splits=True,
+            gigabytes=3.5,
         ),
         Loader(FLAT, "asr_textprep.diacritize.flat.engine:Flat", engine="bilstm", respells=False),
         Loader(LAYERED, "asr_textprep.diacritize.layered.engine:Layered", engine="layered"),

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, Unpack, get_args
 
-from asr_textprep.corpus.files import PathLike
-from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.notes import Event, Note
 from asr_textprep.corpus.tags import checked_tags
 from asr_textprep.errors import check_choice
 from asr_textprep.models import Models, VowelOptions
+from asr_textprep.models.stages import ModelFilter
 from asr_textprep.normalize.tokens import dropped_signs, tokenizer
 from asr_textprep.script.letters import FOLDINGS, is_vowelized
 from asr_textprep.utterance import Utterance
@@ -16,7 +15,7 @@ from asr_textprep.utterance import Utterance
 Preset = Literal["asr", "tts", "fold", "mgb2", "mgb3"]
 
 
-class Normalizer(Filter):
+class Normalizer(ModelFilter):
     """Cleans text and reads numbers out. `tags` pass through besides the built-in ones.
 
     ``tts`` keeps punctuation and vowelizes number words. ``asr`` drops punctuation. ``fold``,
@@ -31,9 +30,6 @@ class Normalizer(Filter):
         check_choice("preset", preset, get_args(Preset))
         self.preset, self.drops_signs = preset, preset != "tts"
         self.tags, self._models = checked_tags(tags), Models(**options)
-
-    def files_in_use(self) -> Iterable[PathLike]:
-        return self._models.paths
 
     def _utterances(self, lines: Sequence[str], notes: list[Note]) -> list[Utterance]:
         # Here, so that a command that only tokenizes does not wait for the rules of numbers.

@@ -15,7 +15,7 @@ from asr_textprep.corpus.folders import Kind, journal_folder, output_folder
 from asr_textprep.corpus.formats.record import Record
 from asr_textprep.corpus.journal import Journal
 from asr_textprep.corpus.notes import Event, Note, Notes, digest
-from asr_textprep.corpus.parallel import Result, Workers, rare_collections
+from asr_textprep.corpus.parallel import Result, rare_collections
 from asr_textprep.corpus.records import Corpus, Progress, no_progress
 from asr_textprep.corpus.shards import Shard
 from asr_textprep.decompose.splitter import Splitter
@@ -80,7 +80,8 @@ def prepare(
     corpus, extra = Corpus.of(corpus), as_corpora(lm_text, optional=True)
     part = Shard.parse(shard, [corpus, *extra]) if shard else Shard(1, 1)
     space = Workspace(memory, journal_folder(output).parent)
-    models, workers = Models(**options), Workers(jobs, scheduler)
+    models = Models(**options)
+    workers = models.workers(jobs, scheduler)
     limits = Limits(max_variants, least_probability("kaldi", min_probability), min_count)
     pronouncer = Pronouncer(models, MSA.with_jeem(jeem), corpus.tags)
     lexicographer = Lexicographer(Vowelizer(models), pronouncer, limits)

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Unpack
 
-from asr_textprep.corpus.files import PathLike
-from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.notes import Note
 from asr_textprep.corpus.tags import checked_tags
 from asr_textprep.diacritize.endings import Endings
@@ -12,6 +10,7 @@ from asr_textprep.diacritize.second_person import Addressee
 from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.errors import TextprepError
 from asr_textprep.models import Models, VowelOptions
+from asr_textprep.models.stages import ModelFilter
 from asr_textprep.normalize.cleaner import cleaner
 from asr_textprep.normalize.normalizer import emptied
 from asr_textprep.normalize.tokens import dropped_signs
@@ -32,7 +31,7 @@ class SpokenWord(NamedTuple):
     end: int
 
 
-class Phonemizer(Filter):
+class Phonemizer(ModelFilter):
     """Normalizes, vowelizes where marks are missing, and pronounces.
 
     Phones are separated by spaces and words by ``_``. Punctuation and a line's end are pauses.
@@ -63,9 +62,6 @@ class Phonemizer(Filter):
         self.tags, self._models = checked_tags(tags), Models(**options)
         self._vowelize = Vowelizer(self._models, addressee)
         self._pronouncer = Pronouncer(self._models, MSA.with_jeem(jeem), self.tags)
-
-    def files_in_use(self) -> Iterable[PathLike]:
-        return self._models.paths
 
     def _utterances(self, lines: Sequence[str], notes: list[Note]) -> list[Utterance]:
         utterances = cleaner(self.tags).normalized(
