@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import compress, count
+from operator import attrgetter
 
 from asr_textprep.diacritize.convention import agrees
-from asr_textprep.diacritize.readings import make_reading, merged
+from asr_textprep.diacritize.readings import BARE_WORD, make_reading, merged, own_reading
 from asr_textprep.diacritize.second_person import (
     CONJUNCTION,
     CONSONANT,
@@ -18,7 +19,7 @@ from asr_textprep.diacritize.second_person import (
     for_addressee,
     gender_letter,
 )
-from asr_textprep.script.buckwalter import to_buckwalter
+from asr_textprep.script.buckwalter import from_buckwalter, to_buckwalter
 from asr_textprep.script.letters import (
     ALEF,
     FATHA,
@@ -26,7 +27,7 @@ from asr_textprep.script.letters import (
     KAF,
     KASRA,
     LAM,
-    SHADDA,
+    LETTERS,
     TEH,
     TEH_MARBUTA,
     WAW,
@@ -34,7 +35,7 @@ from asr_textprep.script.letters import (
     fold,
 )
 from asr_textprep.script.tables import CACHED_WORDS, Interned, read_table
-from asr_textprep.script.words import parse_word
+from asr_textprep.script.words import ATTACHED, WORD, WORD_LETTERS, parse_word
 from asr_textprep.utterance import NBest, Reading, Token, Utterance
 
 _LISTED: dict[str, dict[str, Addressee | None]] = {"called": {}, "alone": {}}
@@ -43,12 +44,30 @@ for _gender, _kind, _words in read_table(__file__, "addressees"):
         _key = str(_word) if _kind == "alone" else fold(_word.letters)
         _LISTED[_kind][_key] = {str(g): g for g in GENDER_OF.values()}.get(_gender)
 
-_VOCATIVE = re.compile(f"[{WAW}{FEH}]?{YEH}{ALEF}")
+_VOCATIVES = {conjunction + YEH + ALEF for conjunction in ("", WAW, FEH)}
 _LEADING_AND = re.compile(f"^[{WAW}{FEH}]{FATHA}")
 # Teh marbuta, alone or before "my". After li, ya is an exclamation: ya la-r-raw'a.
 _FEMININE_NOUN = re.compile(f"(?!{LAM}{LAM}|{ALEF}{LAM})..+(?:{TEH_MARBUTA}|{TEH}{YEH})")
-_MAY_BE_SECOND_PERSON = re.compile("(?![wf]?(?:b?Al[^t]|ll)).+(?:k|[^A]t(?:h|hA|hmA?|hn|n[Ay])?)")
+# A last kaf, or a teh that at most a pronoun follows. Neither comes with the article.
+_SECOND_PERSON_LETTERS = re.compile(
+    from_buckwalter("(?!(?:w|f)?(?:b?Al[^t]|ll)).+(?:k|[^A]t(?:h|hA|hmA?|hn|nA|ny)?)", "safe")
+)
+# The same in running text, loosely and fast. It passes over dhalika, tilka and hunaka, a teh after
+# a, and a vowel that no such form has. A letter in a rare shape always gets a closer look.
+_RARE_LETTERS = "".join(sorted(set(WORD_LETTERS) - set(LETTERS)))
+_MAY_HOLD_YOU = re.compile(
+    from_buckwalter(
+        "[kt{0}](?:(?<=[{0}])|(?<![Aa]t)(?<!Vlk)(?<!Valik)(?<!tilok)(?<!hnAk)(?![uoNK])[{1}]*+"
+        "(?:(?<!k)(?<!k.)(?:h|n[{1}]*+(?:A|y))[{1}]*+(?:A|m|n)?[{1}]*+A?)?(?![{2}]))",
+        "safe",
+    ).format(_RARE_LETTERS, ATTACHED, LETTERS)
+)
+# How the words that `_SHAPES` finds, and those listed as "alone", can end.
+_CUE_ENDING = re.compile(
+    from_buckwalter("(?:y|yna|yona|o|p[NF]|m~a)(?:h[iu]|haA|h[iu]mo|naA)?$|haA$", "safe")
+)
 _SPOKEN_TO: dict[str, Addressee] = {"lahaA": "female", "lahu": "male"}
+_TEXT = attrgetter("text")
 _TURN_SIGNS, _SENTENCE_ENDS = frozenset(':"«»“”—'), frozenset(".!?؟…")
 
 _CLASSES = {
@@ -87,16 +106,26 @@ _SHAPES: dict[Addressee, re.Pattern[str]] = {
 }
 
 
-def _may_be_second_person(token: Token) -> bool:
-    if not token.is_arabic:
+def _may_be_second_person(token: str) -> bool:
+    if BARE_WORD.fullmatch(token):
+        return bool(_SECOND_PERSON_LETTERS.fullmatch(token))
+    if not WORD.fullmatch(token):
         return False
-    word = parse_word(token.text)
-    if word.letters[-1] in (KAF, TEH) and word.marks[-1][-1:] not in ("", SHADDA, *GENDER_OF):
-        return False
-    return bool(_MAY_BE_SECOND_PERSON.fullmatch(to_buckwalter(word.letters, "safe")))
+    if reading := own_reading(token):
+        return gender_letter(reading.text) is not None
+    return bool(_SECOND_PERSON_LETTERS.fullmatch(parse_word(token).letters))
 
 
-_CANDIDATES = Interned(_may_be_second_person)
+def _may_be_cue(word: str) -> bool:
+    return bool(
+        _CUE_ENDING.search(word)
+        or gender_letter(word) is not None
+        or word.startswith(YEH + FATHA + ALEF)
+    )
+
+
+# These spare nearly every running word a closer look.
+_CANDIDATES, _MAY_BE_CUE = Interned(_may_be_second_person), Interned(_may_be_cue)
 
 
 def _typed_gender(reading: Reading) -> Addressee | None:
@@ -110,7 +139,7 @@ def _cue(before: Reading | None, word: Reading) -> Addressee | None:
     if typed := _typed_gender(word):
         return typed
     letters = fold(word.letters)
-    if before and _VOCATIVE.fullmatch(before.letters):
+    if before and before.letters in _VOCATIVES:
         if letters in _LISTED["called"]:
             return _LISTED["called"][letters]
         if _FEMININE_NOUN.fullmatch(word.letters):
@@ -131,7 +160,8 @@ def _turns(
     cues: set[Addressee] = set()
     start, before, last_cue = 0, None, -2
     for i, (token, word) in enumerate(zip(tokens, best, strict=True)):
-        if word and (cue := _cue(before, word)):
+        is_called = before is not None and before.letters in _VOCATIVES
+        if word and (is_called or _MAY_BE_CUE[word.text]) and (cue := _cue(before, word)):
             cues.add(cue)
             last_cue = i
         # In "ya Maryam: ..." the same speaker goes on.
@@ -177,10 +207,12 @@ def make_agree(utterance: Utterance, default: Addressee | None) -> None:
 
     Typed marks stand. Where neither the line nor `default` tells, the engine's choice does.
     """
+    if not _MAY_HOLD_YOU.search(utterance.text):
+        return
     tokens, readings = utterance.tokens, utterance.readings
     forms = [
         (i, best)
-        for i in compress(count(), map(_CANDIDATES.__getitem__, tokens))
+        for i in compress(count(), map(_CANDIDATES.__getitem__, map(_TEXT, tokens)))
         if readings[i] and gender_letter((best := next(iter(readings[i]))).text) is not None
     ]
     if not forms:

@@ -6,16 +6,18 @@ from asr_textprep.pronounce.joins import BETWEEN_WORDS, BREAK
 from asr_textprep.pronounce.phones import COLOURED, LONG, ONSET, SHORT, STEM_START
 from asr_textprep.script.tables import Interned, read_table
 
-_NAMES = {row[0]: row[1] for row in read_table(__file__, "halabi")} | {BETWEEN_WORDS: "+"}
-_VOWELS = SHORT + LONG + (SHORT + LONG).translate(COLOURED)
+# After a pause, the article starts with a long a that is always plain, and no glottal stop.
+_ARTICLE_VOWEL = "8"
+_NAMES = {row[0]: row[1] for row in read_table(__file__, "halabi")}
+_NAMES |= {BETWEEN_WORDS: "+", _ARTICLE_VOWEL: "aa"}
+_VOWELS = SHORT + LONG + (SHORT + LONG).translate(COLOURED) + _ARTICLE_VOWEL
 _EDGE = f"{BETWEEN_WORDS}\n"
 _CONSONANT = f"[^{_VOWELS}{_EDGE}]"
 
 _REWRITES = (
     (STEM_START, ""),
     (BREAK, ""),
-    # After a pause, the article starts with a long a and no glottal stop.
-    (f"{ONSET}a", "A"),
+    (f"{ONSET}a", _ARTICLE_VOWEL),
     (ONSET, "C"),
     # A doubled glide after its own vowel is a long vowel and one glide.
     ("iyy", "Iy"),
