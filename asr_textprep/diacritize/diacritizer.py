@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple, Unpack, get_args
 
 from asr_textprep.corpus.files import PathLike
@@ -168,11 +168,19 @@ class Diacritizer(ModelFilter):
                 endings[i] = "full"
         return endings
 
+    def _words(self, utterance: Utterance) -> list[str]:
+        """Each Arabic word as it is `written`."""
+        restore = self.restore_spelling
+        if self.endings == "full":  # most words are bare and spelled as meant, and need no call
+            best = chain.from_iterable(utterance.readings)
+            return [r.text if r.token == r.letters else written(r, restore) for r in best]
+        rows = zip(utterance.readings, self._endings(utterance), strict=True)
+        return [written(r, restore, end) for own, end in rows for r in own]
+
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
         results = []
         for index, utterance in enumerate(self._utterances(lines, notes, 1)):
-            rows = zip(utterance.readings, self._endings(utterance), strict=True)
-            words = [written(r, self.restore_spelling, end) for own, end in rows for r in own]
+            words = self._words(utterance)
             if not all(words):
                 typed = [token.text for token in utterance.tokens if token.is_arabic]
                 pairs = list(zip(words, typed, strict=True))

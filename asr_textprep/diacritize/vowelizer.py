@@ -143,6 +143,9 @@ class Vowelizer:
                 ]
             if not every_word and _MARK.search(utterance.text):
                 marked = list(map(_AS_MARKED.__getitem__, tokens))
+                if None not in marked:
+                    row[:] = marked  # type: ignore[assignment]
+                    continue
                 row[:] = [own or {} for own in marked]
                 places = range(len(tokens)) if wanted is None else wanted
                 wanted = [i for i in places if marked[i] is None]
