@@ -191,6 +191,17 @@ def test_normalize_reads_numbers_and_ligatures_out_in_one_pass():
     ] * 2
 
 
+def test_normalize_writes_listed_foreign_words_in_arabic():
+    diacritize = Diacritizer(normalize=True, words={"Google": "جُوجِلْ", "New York": "نْيُويُورْك"})
+    assert diacritize("(google) New York، New") == "(جُوجِلْ) نْيُويُورْكْ، New"
+
+
+def test_a_phrase_s_first_hamza_is_not_the_article():
+    diacritize = Diacritizer(words={"إلهام علي": "إِلْهَام عُلَيّ"})
+    assert diacritize("لإلهام علي").split()[1].startswith("عُ")
+    assert diacritize("للهام علي") == Diacritizer()("للهام علي")
+
+
 def test_a_phrase_holds_only_in_its_context():
     words = {"عمان": "عَمَّان", "سلطنة عمان": "سلطنة عُمَان", "سلطنة عمان القديمة": "سلطنة عِمَان القديمة"}
     diacritize = pickle.loads(pickle.dumps(Diacritizer(words=words)))

@@ -14,6 +14,7 @@ from asr_textprep.diacritize.endings import Endings, lacks_only_ending, without_
 from asr_textprep.diacritize.readings import merged
 from asr_textprep.diacritize.second_person import Addressee
 from asr_textprep.diacritize.vowelizer import Vowelizer
+from asr_textprep.diacritize.wordlist import word_list
 from asr_textprep.errors import TextprepError, check_at_least, check_choice
 from asr_textprep.models import DiacritizerOptions, Models
 from asr_textprep.models.kinds import EngineName
@@ -148,7 +149,11 @@ class Diacritizer(ModelFilter):
         # Here, so that plain `diacritize` does not wait for the rules of numbers.
         from asr_textprep.normalize.cleaner import cleaner
 
-        return cleaner(self.tags).normalized(lines, notes, models=self._models)
+        utterances = cleaner(self.tags).normalized(lines, notes, models=self._models)
+        if listed := word_list(self._models):
+            for utterance in filter(listed.respell, utterances):
+                cleaner(self.tags).tokenize(utterance, tidy=True)
+        return utterances
 
     def _utterances(self, lines: Sequence[str], notes: list[Note], n_best: int) -> list[Utterance]:
         utterances = self._tokenized(lines, notes)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from asr_textprep.script.clitics import attach
-from asr_textprep.script.letters import HEH, LOAN_LETTERS, TEH_MARBUTA, bare_alefs
+from asr_textprep.script.letters import HEH, LOAN_LETTERS, TEH_MARBUTA, bare_alefs, strip_marks
 from asr_textprep.script.tables import Interned
 from asr_textprep.script.words import WORD, Word, parse_word
 from asr_textprep.utterance import Token
@@ -46,7 +46,7 @@ class Phrases:
             raise ValueError(f"{' '.join(phrase.written)} is already listed. Keep one of them.")
         self._by_keys[first, *rest] = "", phrase
         for clitics in ["", *self._proclitics] if WORD.fullmatch(first) else [""]:
-            led = attach(clitics, first)
+            led = loose_form(attach(clitics, strip_marks(phrase.written[0]))) if clitics else first
             self._by_keys.setdefault((led, *rest), (clitics, phrase))
             self._lengths.setdefault(led, set()).add(len(phrase.written))
 

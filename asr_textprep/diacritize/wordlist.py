@@ -23,7 +23,7 @@ from asr_textprep.script.letters import (
 )
 from asr_textprep.script.spelling import SKELETON
 from asr_textprep.script.words import WORD, Word, parse_word
-from asr_textprep.utterance import Parse, Reading, Token
+from asr_textprep.utterance import Edit, Parse, Reading, Token, Utterance
 
 _PROCLITICS = [
     conjunction + preposition
@@ -52,6 +52,8 @@ def _behind(clitics: str, word: Word) -> Word:
 
 def _with_typed(typed: Word, listed: Word) -> Word | None:
     """`listed` with the marks that were typed too, or None if they disagree."""
+    if len(typed.letters) != len(listed.letters):  # a hamza was taken for the article's alef
+        return None
     marks = tuple(new or old for old, new in zip(typed.marks, listed.marks, strict=True))
     merged = Word(listed.letters, marks)
     return merged if agrees(typed, merged) else None
@@ -199,6 +201,20 @@ class WordList:
             for i, said in enumerate(phrase.said, start)
             if not tokens[i].is_arabic and said != _AS_EVER
         }
+
+    def respell(self, utterance: Utterance) -> bool:
+        """Put the listed Arabic for foreign words into a tokenized text. True if there was any."""
+        tokens, in_phrases = utterance.tokens, self.phrase_respellings(utterance.tokens)
+        spans = Utterance(utterance.text, utterance.text, fields=utterance.fields).spans()
+        edits: list[Edit] = []
+        for i, (token, (start, end)) in enumerate(zip(tokens, spans, strict=True)):
+            if said := in_phrases.get(i, self.respellings.get(token.text.casefold())):
+                edits.append((start, end, " ".join(map(str, said))))
+            elif i in in_phrases:  # the phrase's first word says it all
+                edits[-1] = edits[-1][0], end, edits[-1][2]
+        if edits:
+            utterance.edit(edits)
+        return bool(edits)
 
     def parse(self, token: str) -> Parse | None:
         """A listed word in its listed spelling, with no split but that from its proclitics."""

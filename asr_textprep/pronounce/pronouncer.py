@@ -88,8 +88,10 @@ class Pronouncer:
 
     def signs(self, utterance: Utterance) -> dict[int, str]:
         """By its token's place, each sign that is kept as punctuation."""
+        listed = self._respellings(utterance)
         heard = (
-            t.is_arabic or (not t.event and bool(self.foreign(t.text)[0])) for t in utterance.tokens
+            token.is_arabic or i in listed or (not token.event and any(self.foreign(token.text)[0]))
+            for i, token in enumerate(utterance.tokens)
         )
         return kept_signs(utterance.tokens, heard)
 
