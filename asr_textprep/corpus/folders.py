@@ -15,7 +15,6 @@ from asr_textprep.corpus.files import PathLike, check_writable, parents_of, reso
 from asr_textprep.errors import TextprepError, check_format
 
 MANIFEST = "manifest.json"
-_BUNDLED_MODELS = Path(__file__).parent.parent / "models"
 _TOOL = "asr_textprep"
 # A journal smaller than this many bytes saves only a moment.
 _WORTH_KEEPING = 1_000_000
@@ -187,8 +186,3 @@ def open_model(folder: Path, kind: Kind, files: Iterable[str]) -> dict[str, Any]
         if not (folder / name).is_file() or sha256(folder / name) != manifest["files"].get(name):
             raise TextprepError(f"{folder / name} is missing or damaged. {_MEND}")
     return manifest
-
-
-def model_folder(kind: Kind, folder: PathLike | None) -> Path:
-    """`folder`, or that of the bundled model."""
-    return _BUNDLED_MODELS / kind.name if folder is None else Path(folder).absolute()

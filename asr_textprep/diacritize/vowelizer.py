@@ -156,8 +156,9 @@ class Vowelizer:
             row[stretch] = islice(found, len(tokens))
         for row, i, change in listed:
             row[i] = merged(change, row[i])
-        for utterance in utterances:
-            make_agree(utterance, self._addressee)
+        if self._addressee or self._models.diacritizer.follows_cues:
+            for utterance in utterances:
+                make_agree(utterance, self._addressee)
 
     def alone(self, words: Sequence[str], n_best: int) -> list[NBest]:
         """The readings of Arabic words that each stand on a line of their own."""

@@ -1,12 +1,12 @@
 """A model folder that is loaded once in each process."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 from asr_textprep.corpus.files import PathLike, sha256
-from asr_textprep.corpus.folders import MANIFEST
+from asr_textprep.corpus.folders import MANIFEST, open_model
 from asr_textprep.models.kinds import Loader
 
 BUNDLED = Path(__file__).parent
@@ -46,6 +46,12 @@ class ModelHandle:
     def checksum(self) -> str:
         """That of the manifest, which holds those of all the files."""
         return sha256(self.folder / MANIFEST)
+
+    @cached_property
+    def follows_cues(self) -> bool:
+        """Whether forms of "you" are made to agree. A model from 0.1.0 keeps the text it gave."""
+        manifest = open_model(self.folder, self.loader.kind, ())
+        return self.is_bundled or manifest.get("version") != "0.1.0"
 
     @property
     def key(self) -> tuple[object, ...]:
