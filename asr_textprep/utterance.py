@@ -109,6 +109,8 @@ class Utterance:
     parses: Sequence[Parse | None] = ()
     gendered: Sequence[int] = ()
     """The places of the words whose last vowel is known to tell a woman from a man."""
+    forced: Sequence[tuple[int, str]] = ()
+    """The place of each token whose phones markup gives, and their symbols."""
 
     def edit(self, edits: Sequence[Edit]) -> None:
         """Rewrite `text` before it is cut into tokens. `edits` are in order and do not overlap."""
@@ -127,6 +129,10 @@ class Utterance:
             inner = [(0, own.width)] if of_fields else own.spans
             spans += [(at + start, at + end) for start, end in inner]
             at += own.width + 1
+        return self.in_raw(spans)
+
+    def in_raw(self, spans: list[Span]) -> list[Span]:
+        """Spans of `text` as spans of `raw`."""
         for edits in reversed(self.edits):
             spans = _before(edits, spans)
         return spans

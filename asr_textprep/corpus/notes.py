@@ -18,6 +18,7 @@ class Event(StrEnum):
     BLANK = "blank lines, dropped"
     PUNCTUATION = "punctuation marks, dropped"
     SYMBOL = "symbols, dropped"
+    MARKUP = "pieces of broken markup, read as text"
     NUMBER = "numbers read out"
     ABBREVIATION = "abbreviations read out"
     ESCAPED = "tokens that look like a clitic or a subword, escaped with a backslash"

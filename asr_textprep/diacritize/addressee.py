@@ -193,6 +193,11 @@ def _addressees(
     return found
 
 
+def last_addressee(utterance: Utterance, default: Addressee | None) -> Addressee | None:
+    """Who is addressed at the end of an utterance that has its readings."""
+    return [default, *_addressees(utterance.tokens, utterance.readings, default)][-1]
+
+
 def _said_to(addressee: Addressee, reading: Reading) -> Reading:
     if gender_letter(reading.text) is None:
         return reading

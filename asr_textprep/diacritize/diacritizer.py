@@ -145,7 +145,7 @@ class Diacritizer(ModelFilter):
 
     def _tokenized(self, lines: Sequence[str], notes: list[Note]) -> list[Utterance]:
         if not self.normalize:
-            return tokenizer(self.tags).as_typed(lines)
+            return tokenizer(self.tags).outside_markup(lines)
         # Here, so that plain `diacritize` does not wait for the rules of numbers.
         from asr_textprep.normalize.cleaner import cleaner
 

@@ -13,9 +13,10 @@ from asr_textprep.lexicon.counts import CONTEXTS, ENDS, Counts, Start
 from asr_textprep.ngram.text import Numbering
 from asr_textprep.pronounce.endings import End, WordForms
 from asr_textprep.pronounce.joins import BETWEEN_WORDS, connected, word_forms
-from asr_textprep.pronounce.phones import GRAPHEMES, ONSET, PHONES, SHORT, STEM_START
+from asr_textprep.pronounce.phones import ONSET, PHONES, SHORT, STEM_START
 from asr_textprep.script.buckwalter import to_buckwalter
 from asr_textprep.script.dialect import MSA, Dialect
+from asr_textprep.script.letter_names import GRAPHEMES
 from asr_textprep.script.letters import (
     ARTICLE,
     DAMMA,

@@ -11,6 +11,7 @@ from asr_textprep.corpus.tags import Tags
 from asr_textprep.models import Models
 from asr_textprep.normalize.characters import find_reversed_decimals, plain_characters
 from asr_textprep.normalize.finders import FINDERS, Finder, needs_work
+from asr_textprep.normalize.markup import may_be_markup
 from asr_textprep.normalize.numbers.chooser import NetworkChooser
 from asr_textprep.normalize.numbers.reader import find_numbers, find_numbers_in
 from asr_textprep.normalize.numbers.words import NumberWords
@@ -37,7 +38,7 @@ def _make_plain(utterance: Utterance) -> None:
 
 
 class Cleaner(Tokenizer):
-    """Makes characters plain, reads numbers and abbreviations out, and joins loose proclitics."""
+    """Reads markup, makes characters plain, says numbers and short forms, and joins proclitics."""
 
     def _apply(
         self, finder: Finder, found: list[Replacement], utterance: Utterance, *, marks: bool
@@ -68,14 +69,22 @@ class Cleaner(Tokenizer):
         `parts_codes` is as for `find_numbers_in`.
         """
         open_ = {i: u for i, u in enumerate(utterances) if needs_work(u.text)}
-        for utterance in open_.values():
-            _make_plain(utterance)
+        chooser, words = NetworkChooser(models), _number_words(dialect.name)
         noted: list[Note] = []
+        forced = []
+        for index, utterance in open_.items():
+            if may_be_markup(utterance.text):
+                from asr_textprep.normalize.markup import reader
+
+                read = reader.MarkupReader(self.tags, chooser, words, parts_codes).read
+                markup = read(utterance, marks=marks(utterance.raw))
+                noted += [Note(index, *event) for event in markup.events]
+                forced += [(utterance, markup.forced)] if markup.forced else []
+            _make_plain(utterance)
         for finder in FINDERS:
             texts = [utterance.text for utterance in open_.values()]
             results: Iterable[list[Replacement]] = map(finder.find, texts)
             if finder.find is find_numbers:
-                chooser, words = NetworkChooser(models), _number_words(dialect.name)
                 results = find_numbers_in(texts, chooser, words, parts_codes=parts_codes)
             for (index, utterance), found in zip(open_.items(), results, strict=True):
                 if found:
@@ -84,6 +93,8 @@ class Cleaner(Tokenizer):
         notes += sorted(noted, key=attrgetter("line_index"))
         for utterance in utterances:
             self.tokenize(utterance, tidy=True)
+        for utterance, phones in forced:
+            reader.force_phones(utterance, phones)
 
     def normalized(
         self, lines: Iterable[str], notes: list[Note], **options: Any

@@ -10,10 +10,11 @@ from asr_textprep.corpus.notes import Event, Note
 from asr_textprep.corpus.tags import RESERVED, Tags
 from asr_textprep.normalize.characters import tidy_token
 from asr_textprep.normalize.latin import LATIN, LATIN_WORD
+from asr_textprep.normalize.markup import may_be_markup
 from asr_textprep.script.letters import FATHA
 from asr_textprep.script.tables import Interned
 from asr_textprep.script.words import ATTACHED, DIGITS, WORD, WORD_LETTERS
-from asr_textprep.utterance import Field, Token, Utterance
+from asr_textprep.utterance import Field, Span, Token, Utterance
 
 _COMBINING = "\u0300-\u036f\u0900-\u0dff"  # accents, and Indic scripts with their vowel signs
 _NUMERALS = "²³¹¼-¾\u2070-\u209f\u2150-\u218f\u2460-\u24ff"  # symbols, though \w matches them
@@ -35,6 +36,17 @@ def _sign(text: str, *, inner: bool) -> Token:
     return Token(text, event=Event.PUNCTUATION, is_pause=is_pause)
 
 
+def field_of(text: str, tokens: Sequence[tuple[Token, Span]]) -> Field:
+    """The field that has these tokens at these places of `text`."""
+    template, done = "", 0
+    for token, (start, end) in tokens:
+        if token.is_arabic:
+            template, done = template + text[done:start].replace("%", "%%") + "%s", end
+    template += text[done:].replace("%", "%%")
+    own, spans = zip(*tokens, strict=True) if tokens else ((), ())
+    return Field(len(text), own, spans, text, template)
+
+
 class Tokenizer:
     """Tells Arabic words, other words and `tags` from punctuation and symbols."""
 
@@ -50,18 +62,13 @@ class Tokenizer:
         first = self._token.match(text)
         if first and first.lastgroup == "arabic" and first.end() == len(text):
             return Field(len(text), (Token(text, True),), ((0, len(text)),), text, "%s")
-        tokens, spans, template, done = [], [], "", 0
+        tokens = []
         for match in self._token.finditer(text):
             (start, end), kind = match.span(), match.lastgroup
             inner = start > 0 and end < len(text)
-            tokens.append(
-                Token(match[0], kind == "arabic") if kind else _sign(match[0], inner=inner)
-            )
-            spans.append((start, end))
-            if kind == "arabic":
-                template, done = template + text[done:start].replace("%", "%%") + "%s", end
-        template += text[done:].replace("%", "%%")
-        return Field(len(text), tuple(tokens), tuple(spans), text, template)
+            token = Token(match[0], kind == "arabic") if kind else _sign(match[0], inner=inner)
+            tokens.append((token, (start, end)))
+        return field_of(text, tokens)
 
     def _tidy_field(self, typed: str) -> Field:
         """The field after `tidy_token`, with spans that still point into `typed`."""
@@ -86,6 +93,16 @@ class Tokenizer:
     def as_typed(self, lines: Iterable[str]) -> list[Utterance]:
         """Utterances whose text is the raw line, byte for byte."""
         return [self.tokenize(Utterance(line, line), tidy=False) for line in lines]
+
+    def outside_markup(self, lines: Iterable[str]) -> list[Utterance]:
+        """`as_typed`, but with no tokens in tags or link targets."""
+        utterances = self.as_typed(lines)
+        for utterance in utterances:
+            if may_be_markup(utterance.text):
+                from asr_textprep.normalize.markup.hiding import hide_markup
+
+                hide_markup(utterance, self.tags)
+        return utterances
 
 
 @lru_cache(8)

@@ -1,10 +1,12 @@
 """Running text to phones."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Unpack
 
+from asr_textprep.corpus.decoding import check_length
 from asr_textprep.corpus.notes import Note
 from asr_textprep.corpus.tags import checked_tags
+from asr_textprep.diacritize.addressee import last_addressee
 from asr_textprep.diacritize.endings import Endings
 from asr_textprep.diacritize.second_person import Addressee
 from asr_textprep.diacritize.vowelizer import Vowelizer
@@ -17,6 +19,7 @@ from asr_textprep.normalize.tokens import dropped_signs
 from asr_textprep.pronounce.joins import BETWEEN_WORDS
 from asr_textprep.pronounce.phones import Alphabet
 from asr_textprep.pronounce.pronouncer import Pronouncer
+from asr_textprep.pronounce.streaming import clauses
 from asr_textprep.pronounce.voice import Voice
 from asr_textprep.script.dialect import MSA, Jeem
 from asr_textprep.utterance import Utterance
@@ -63,11 +66,13 @@ class Phonemizer(ModelFilter):
         self._vowelize = Vowelizer(self._models, addressee)
         self._pronouncer = Pronouncer(self._models, MSA.with_jeem(jeem), self.tags)
 
-    def _utterances(self, lines: Sequence[str], notes: list[Note]) -> list[Utterance]:
+    def _utterances(
+        self, lines: Sequence[str], notes: list[Note], addressee: Addressee | None = None
+    ) -> list[Utterance]:
         utterances = cleaner(self.tags).normalized(
             lines, notes, dialect=self._pronouncer.dialect, models=self._models
         )
-        self._vowelize(utterances)
+        (Vowelizer(self._models, addressee) if addressee else self._vowelize)(utterances)
         return utterances
 
     def _unkept_signs(self, utterances: Sequence[Utterance]) -> list[Note]:
@@ -111,3 +116,17 @@ class Phonemizer(ModelFilter):
     def words(self, line: str) -> list[SpokenWord]:
         """Each word of `line` that has phones, and each sign that is kept, with its raw place."""
         return self._words(*self._utterances([line], []))
+
+    def stream(self, chunks: Iterable[str]) -> Iterator[str]:
+        """The phones of each clause of a text that arrives in `chunks`, as soon as it is settled.
+
+        They do not depend on where the chunks were cut. A clause with no phones is left out.
+        """
+        addressee = None  # as earlier clauses of the line have shown it
+        for clause in clauses(chunks, cleaner(self.tags).tags):
+            check_length(clause, "the stream")
+            utterances = self._utterances([clause.rstrip()], [], addressee)
+            (phones,) = self._pronouncer.lines(utterances, self.voice, punctuation=self.punctuation)
+            if phones:
+                yield phones
+            addressee = None if clause.endswith("\n") else last_addressee(utterances[0], addressee)

@@ -1,4 +1,4 @@
-"""The phone set, and each letter's grapheme unit and name.
+"""The phone set.
 
 The rules hold phones as a string with one symbol for each, as ``data/phones.tsv`` lists them.
 """
@@ -18,10 +18,6 @@ NAMES: dict[Alphabet, dict[str, str]] = {
 }
 SYMBOLS = {name: symbol for symbol, name in NAMES["ascii"].items()}
 VOICE_VARIANTS = {plain: symbol for _, _, symbol, plain in _VOICE_PHONES}
-
-_LETTERS = read_table(__file__, "letters")
-GRAPHEMES = {letter: unit for letter, unit, _ in _LETTERS}
-LETTER_NAMES = {letter: name for letter, _, name in _LETTERS}
 
 SHORT, LONG = "aiu", "AIU"
 # From a vowel to its variant beside an emphatic.

@@ -13,6 +13,7 @@ from asr_textprep.pronounce.foreign import foreign_phones, foreign_spelling, gue
 from asr_textprep.pronounce.joins import BETWEEN_WORDS, BREAK, run_together, unchanging, word_forms
 from asr_textprep.pronounce.manner import Manner
 from asr_textprep.pronounce.punctuation import kept_signs
+from asr_textprep.pronounce.spelling import in_dialect
 from asr_textprep.pronounce.voice import Voice
 from asr_textprep.script.dialect import Dialect
 from asr_textprep.script.tables import CACHED_WORDS
@@ -111,6 +112,8 @@ class Pronouncer:
             if has_list:
                 for i, words in self._respellings(utterance).items():
                     items[start + i] = self._respelled(words)
+            for i, phones in utterance.forced:
+                items[start + i] = unchanging(in_dialect(phones, self.dialect), End.WORD)
             if punctuation:
                 for i, sign in self.signs(utterance).items():
                     items[start + i] = unchanging(sign, End.PAUSE)

@@ -8,10 +8,11 @@ They leave a word's tanween and teh marbuta for `endings`.
 import re
 from collections.abc import Sequence
 
-from asr_textprep.pronounce.phones import LETTER_NAMES, SYMBOLS
+from asr_textprep.pronounce.phones import SYMBOLS
 from asr_textprep.script.buckwalter import to_buckwalter
 from asr_textprep.script.dialect import Dialect
 from asr_textprep.script.irregular import regular_spelling
+from asr_textprep.script.letter_names import LETTER_NAMES
 from asr_textprep.script.letters import MARKS, SHADDA, SUKUN, SUN_LETTERS
 
 _CLASSES = {

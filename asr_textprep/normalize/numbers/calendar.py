@@ -23,7 +23,7 @@ _ERA = re.compile(
 _OF, _TO, _YEAR, _BEFORE_CHRIST = "من", "الى", "سنة", ("قبل", "الميلاد")
 _OF_IT = "منه"
 _PLURAL = ALEF + TEH
-_HIJRI_YEARS, _YEARS = range(1300, 1500), range(1000, 2100)
+HIJRI_YEARS, _YEARS = range(1300, 1500), range(1000, 2100)
 _TWO_YEARS = re.compile("([0-9]{4})[,،]([0-9]{4})")
 
 
@@ -56,7 +56,7 @@ def _in_year(date: Date, digits: str, after: str) -> Parsed:
     """Without an era, a year of the last two Hijri centuries is taken as Hijri."""
     era = _ERA.match(after)
     year, length = _year(digits, after)
-    is_hijri = bool(era[1]) if era else year.value in _HIJRI_YEARS
+    is_hijri = bool(era[1]) if era else year.value in HIJRI_YEARS
     return Parsed(replace(date, year=year, is_hijri=is_hijri), length)
 
 

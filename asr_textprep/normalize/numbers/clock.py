@@ -27,7 +27,7 @@ _SHORT_DURATION = re.compile(
 _WORD = re.compile(r" \S+?(?![^\s.,،؛:!؟)])")
 
 
-def _time(digits: str, period: Period | None, *, is_period_written: bool) -> Time | None:
+def time_of(digits: str, period: Period | None, *, is_period_written: bool) -> Time | None:
     """A 24-hour time is said with "morning" or "evening", unless the text goes on to say which."""
     match = _CLOCK.fullmatch(digits)
     if not match or int(match[1]) > 24:
@@ -95,8 +95,8 @@ def parse_time(number: Written) -> Parsed | None:
         if not _is_hour(number, number.after[other.end() :] if other else number.after):
             return None
     said: Period | None = period and ("morning" if period[1] else "evening")
-    start = _time(ends[0], None, is_period_written=is_period_written and len(ends) == 1)
-    end = _time(ends[-1], said, is_period_written=is_period_written)
+    start = time_of(ends[0], None, is_period_written=is_period_written and len(ends) == 1)
+    end = time_of(ends[-1], said, is_period_written=is_period_written)
     if not (start and end):
         return None
     time = Pair(start, number.range_link, end) if len(ends) == 2 else end

@@ -22,7 +22,7 @@ _QUEENS = ("الملكة", "الامبراطورة")
 _LONGEST_ORDINAL, _MOST_KINGS = 3, 23
 
 
-def _nouns_before(number: Written) -> tuple[list[str], int]:
+def nouns_before(number: Written) -> tuple[list[str], int]:
     """The definite noun before a number and its adjectives, nearest first, and the noun's place."""
     phrase = [*takewhile(context.without_article, number.before[:3])]
     if not phrase and context.is_possessed(number.previous):
@@ -67,7 +67,7 @@ def parse_ordinal(number: Written) -> Parsed | None:
         return regnal
     if (first := _first_of_two(number)) and not of.is_certain:
         return Parsed(Ordinal(value), noun=first)
-    nouns, head = _nouns_before(number)
+    nouns, head = nouns_before(number)
     if not nouns or nouns[0] == _HOUR:
         return None
     if is_in("ordered", single := _FEMININE_DUAL.sub(TEH_MARBUTA, nouns[0])):
@@ -94,7 +94,7 @@ def parse_roman(number: Written) -> Parsed | None:
     value = sum(-own if own < later else own for own, later in pairwise([*values, 0]))
     if numeral != "L" and (regnal := _regnal(number, value)):
         return regnal
-    nouns, head = _nouns_before(number)
+    nouns, head = nouns_before(number)
     is_ordered = any(is_in("ordered", noun) for noun in nouns) and numeral not in ("L", "XL")
     is_numeral = len(numeral) > 1 and bool(set(numeral) - {"X", "L"})
     if is_numeral and number.is_near("monarch", 4):

@@ -92,7 +92,7 @@ class Mention(NamedTuple):
     """Whether it opens a remark in brackets, such as an age."""
 
 
-def _lead(line: str, earliest: int, start: int) -> Lead:
+def lead_of(line: str, earliest: int, start: int) -> Lead:
     lead = _LEAD.search(line, max(earliest, start - _LONGEST_LEAD), start)
     assert lead
     clitics, gap, bracket, sign, symbol = lead.groups("")
@@ -131,7 +131,7 @@ def _mention(line: str, match: re.Match[str], earliest: int) -> Mention | None:
     digits, end = match[0], match.end()
     if _REH in digits:  # news agencies type it for a decimal comma, so the decimals come first
         digits = ".".join(reversed(digits.replace(" ", "").split(_REH)))
-    lead = _lead(line, earliest, match.start())
+    lead = lead_of(line, earliest, match.start())
     text_before = line[max(0, lead.start - _CONTEXT) : lead.start]
     before = context.words_before(text_before)
     if lead.clitics.endswith(PREPOSITIONS) and not lead.definite:

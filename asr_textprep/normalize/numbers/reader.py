@@ -16,7 +16,7 @@ from asr_textprep.script.letters import strip_marks
 _LONGEST_UNPARTED = 10
 
 
-def _unparted(mention: Mention) -> Mention:
+def unparted(mention: Mention) -> Mention:
     """The mention with a short code as one group."""
     code = mention.parsed.quantity
     if not isinstance(code, Code) or len(whole := "".join(code.groups)) > _LONGEST_UNPARTED:
@@ -55,7 +55,7 @@ def find_numbers_in(
     chosen = iter(chooser(numbered) if numbered else ())
     return [
         [
-            replacement(line, mention if parts_codes else _unparted(mention), agreement, words)
+            replacement(line, mention if parts_codes else unparted(mention), agreement, words)
             for mention, agreement in zip(mentions, next(chosen) if mentions else (), strict=True)
         ]
         for line, mentions in parsed
