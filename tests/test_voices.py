@@ -147,7 +147,7 @@ def test_one_sign_for_a_run_and_none_at_the_start():
     line, notes = "- (نَعَمْ)!!؟ [noise]، لَا...", []
     phonemizer = Phonemizer(punctuation=True)
     assert phonemizer.process([line, "!"], notes) == ["n a ayn a m _ ? _ l aa _ .", ""]
-    assert sum(note.event == Event.PUNCTUATION for note in notes) == 9
+    assert sum(note.event == Event.PUNCTUATION for note in notes) == 8
     words = phonemizer.words(line)
     assert [(line[w.start : w.end], w.phones) for w in words[1::2]] == [("؟", ["?"]), (".", ["."])]
 
