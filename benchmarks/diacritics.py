@@ -1,18 +1,19 @@
-"""The diacritizer on one vowelized set: errors, the cost of bare alefs, and calibration.
+"""The diacritizer on vowelized sets: its errors, or the cost of bare alefs and its calibration.
 
-    python benchmarks/diacritics.py VOWELIZED [--model DIR]
+    python benchmarks/diacritics.py VOWELIZED... [--model DIR] [--words N] [--timed] [--spelling]
 
-The marks are stripped, and then every alef is made bare too. A word's confidence is that of its
-best reading, and it is right if it sounds as any of the reference's alternatives does.
+The marks are stripped, and with --spelling every alef is made bare too. A word's confidence is that
+of its best reading, and it is right if it sounds as any of the reference's alternatives does.
 """
 
 import argparse
 import re
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
-from timing import print_head, print_row
+from timing import evenly, print_head, print_row
 
 from asr_textprep.diacritize import Diacritizer
 from asr_textprep.score import score_diacritics
@@ -22,6 +23,7 @@ from asr_textprep.script.words import WORD, parse_word
 
 ALTERNATIVES = re.compile(f"{WORD.pattern}(?:/{WORD.pattern})*")
 BINS = 10
+RATES = [(convention, rate) for convention in ("spoken", "strict") for rate in ("der", "wer")]
 
 
 def first_forms(match: re.Match[str]) -> str:
@@ -50,30 +52,53 @@ def calibration_error(references: list[str], bare: list[str], diacritize: Diacri
     return np.abs(np.bincount(bins, np.subtract(confidences, rights))).sum() / len(bins)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure the diacritizer on one set.")
-    parser.add_argument("vowelized", type=Path)
-    parser.add_argument("--model")
-    args = parser.parse_args()
-    references = args.vowelized.read_text("utf-8").splitlines()
-    bare = [strip_marks(ALTERNATIVES.sub(first_forms, line)) for line in references]
-    runs = {
-        "As written": (bare, False),
-        "Bare alefs, with `--restore-spelling`": (list(map(bare_alefs, bare)), True),
-    }
-    print_head("Input", "Spoken DER", "Spoken WER", "Strict DER", "Strict WER", "Misspelled, %")
+def scored(references: list[str], found: list[str]):
     with tempfile.TemporaryDirectory() as folder:
-        for name, (lines, restore) in runs.items():
-            found = Diacritizer(args.model, restore_spelling=restore).lines(lines)
-            (output := Path(folder, "found.txt")).write_text("\n".join(found), "utf-8")
-            score = score_diacritics(args.vowelized, output)
-            rates = [
-                score.rates[c].figures[r] for c in ("spoken", "strict") for r in ("der", "wer")
-            ]
-            rates.append(100 * score.respelled / score.rates["strict"].words)
-            print_row(name, *(f"{rate:.2f}" for rate in rates))
+        files = Path(folder, "reference.txt"), Path(folder, "found.txt")
+        for file, lines in zip(files, (references, found), strict=True):
+            file.write_text("\n".join(lines), "utf-8")
+        return score_diacritics(*files)
+
+
+def errors(references: list[str], bare: list[str], args: argparse.Namespace) -> dict[str, str]:
+    diacritize = Diacritizer(args.model)
+    diacritize("نعم")  # Loads the model.
+    start, found = time.process_time(), list(diacritize.lines(bare))
+    seconds, rates = time.process_time() - start, scored(references, found).rates
+    row = {"Words": f"{rates['strict'].words:,}"}
+    row |= {f"{c.title()} {r.upper()}": f"{rates[c].figures[r]:.2f}" for c, r in RATES}
+    if args.timed:
+        row["Words per CPU-second"] = f"{rates['strict'].words / seconds:,.0f}"
+    return row
+
+
+def spelling(references: list[str], bare: list[str], args: argparse.Namespace) -> dict[str, str]:
+    found = Diacritizer(args.model, restore_spelling=True).lines(map(bare_alefs, bare))
+    score = scored(references, list(found))
     error = calibration_error(references, bare, Diacritizer(args.model))
-    print(f"\nExpected calibration error: {error:.3f}")
+    return {
+        "Spoken WER with bare alefs": f"{score.rates['spoken'].figures['wer']:.2f}",
+        "Words left misspelled, %": f"{100 * score.respelled / score.rates['strict'].words:.2f}",
+        "Expected calibration error": f"{error:.3f}",
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Measure the diacritizer.")
+    parser.add_argument("vowelized", type=Path, nargs="+")
+    parser.add_argument("--model")
+    parser.add_argument("--words", type=int, help="sample a set that has more")
+    parser.add_argument("--timed", action="store_true", help="add the loaded model's speed")
+    parser.add_argument("--spelling", action="store_true", help="bare alefs, and calibration")
+    args = parser.parse_args()
+    for number, path in enumerate(args.vowelized):
+        references = path.read_text("utf-8").splitlines()
+        references = evenly(references, args.words) if args.words else references
+        bare = [strip_marks(ALTERNATIVES.sub(first_forms, line)) for line in references]
+        row = (spelling if args.spelling else errors)(references, bare, args)
+        if not number:
+            print_head("Set", *row)
+        print_row(f"`{path.stem}`", *row.values())
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
 """What fine-tuning on a small corpus gains in its style, and costs in another.
 
-    python benchmarks/fine_tuning.py CORPUS OTHER [--steps N]
+    python benchmarks/fine_tuning.py CORPUS OTHER [--steps N] [--column N]
 
 Of the distinct vowelized lines of CORPUS, every fifth is held out and the rest are trained on.
-OTHER is vowelized text of another style.
+OTHER is vowelized text of another style. --column takes the lines from a table with tabs.
 """
 
 import argparse
@@ -31,11 +31,17 @@ def spoken_wer(reference: Path, model: Path | None, found: Path) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Fine-tune on a small corpus.")
-    parser.add_argument("corpus")
+    parser.add_argument("corpus", type=Path)
     parser.add_argument("other", type=Path)
     parser.add_argument("--steps", type=int)
+    parser.add_argument("--column", type=int)
     args = parser.parse_args()
-    lines = list({fold(r.text): r.text for r in Corpus(args.corpus) if is_marked(r.text)}.values())
+    if args.column:
+        rows = args.corpus.read_text("utf-8").splitlines()
+        lines = [row.split("\t")[args.column - 1] for row in rows]
+    else:
+        lines = [record.text for record in Corpus(args.corpus)]
+    lines = list({fold(line): line for line in lines if is_marked(line)}.values())
     with tempfile.TemporaryDirectory() as folder:
         train, test, found, model = (Path(folder, n) for n in ("train", "test", "found", "model"))
         test.write_text("\n".join(lines[::5]), "utf-8")

@@ -1,21 +1,20 @@
 """Times `train lm` beside KenLM's lmplz, on a tenth of a text and on all of it.
 
-    python benchmarks/language_model.py TEXT LMPLZ [--memory 2G]
+    python benchmarks/language_model.py TEXT LMPLZ [--memory 2G] [--words N]
 
-TEXT is normalized. Its last 1,000 lines are held out, and the `kenlm` module scores them with
-each ARPA file.
+TEXT, or its first N words, is normalized. Its last hundredth is held out, and the `kenlm` module
+scores that with each ARPA file.
 """
 
 import argparse
+import sys
 import tempfile
 from collections import deque
 from itertools import islice
 from pathlib import Path
 
 import kenlm
-from timing import PROGRAM, print_head, print_row, processor, run
-
-HELD_OUT = 1000
+from timing import PROGRAM, print_head, print_row, processor, run, write_sample
 
 
 def perplexity(arpa: Path, lines: list[str]) -> float:
@@ -30,21 +29,36 @@ def main() -> None:
     parser.add_argument("text", type=Path)
     parser.add_argument("lmplz", type=Path)
     parser.add_argument("--memory", default="2G", help="for both programs")
+    parser.add_argument("--words", type=int, default=sys.maxsize)
     args = parser.parse_args()
 
     def lines():
-        with args.text.open(encoding="utf-8") as file:
+        with normalized.open(encoding="utf-8") as file:
             yield from filter(str.strip, file)
 
-    total, held_out = sum(1 for _ in lines()) - HELD_OUT, list(deque(lines(), HELD_OUT))
     print(processor() + "\n")
     print_head("Words", "Program", "Wall time, s", "CPU time, s", "Memory, MB", "Perplexity")
     with tempfile.TemporaryDirectory() as folder:
-        text, rows = Path(folder, "text.txt"), []
+        text, normalized, rows = Path(folder, "text.txt"), Path(folder, "normalized.txt"), []
+        write_sample(args.text, args.words, text)
+        run([*PROGRAM, "normalize"], text, normalized)
+        total = sum(1 for _ in lines())
+        held_out = list(deque(lines(), total // 100 + 1))
+        total -= len(held_out)
         room = ["--memory", args.memory, "--temp-dir", folder]
         commands = {
             "train lm": [*PROGRAM, "train", "lm", "-", "-o", "-", *room],
-            "lmplz": [args.lmplz, "-o", "4", "-S", args.memory, "-T", folder],
+            "lmplz": [
+                args.lmplz,
+                "-o",
+                "4",
+                "-S",
+                args.memory,
+                "-T",
+                folder,
+                "--discount_fallback",
+                "--skip_symbols",
+            ],
         }
         for step in (10, 1):
             with text.open("w", encoding="utf-8") as file:

@@ -66,7 +66,8 @@ def main() -> None:
         "On its own, %",
     )
     for limits in LIMITS:
-        print_row(*vars(limits).values(), *(f"{x:.2f}" for x in measure(lines, said, limits)))
+        given = ("Default" if v == getattr(Limits(), k) else v for k, v in vars(limits).items())
+        print_row(*given, *(f"{x:.2f}" for x in measure(lines, said, limits)))
 
 
 if __name__ == "__main__":

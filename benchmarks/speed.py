@@ -10,16 +10,18 @@ if it is installed: text2tashkeel and farasa from PyPI, and espeak-ng, sctk and 
 import argparse
 import os
 import random
+import re
 import shutil
 import statistics
 import sys
 import tempfile
-import timeit
 from contextlib import chdir
 from ctypes.util import find_library
-from functools import cache
+from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
+from time import process_time
+from timeit import timeit
 from typing import NamedTuple
 
 from timing import PROGRAM, print_head, print_row, processor, run, write_sample
@@ -27,8 +29,9 @@ from timing import PROGRAM, print_head, print_row, processor, run, write_sample
 from asr_textprep.pronounce import Phonemizer
 
 SENTENCE = "وقال وزير النقل إن الطريق الجديد سيفتح للسيارات يوم الأحد."
-COLD_RUNS, SENTENCE_WORDS = 5, 20
+COLD_RUNS, SENTENCE_WORDS = 3, 20
 SLOW_PEER = "text2tashkeel"
+DERIVED = r"words\.txt|d2\.txt|\.trn"
 
 
 class Case(NamedTuple):
@@ -41,6 +44,7 @@ class Case(NamedTuple):
 
 CASES = {
     "normalize": Case("normalize", "normalize.Normalizer()"),
+    "denormalize": Case("denormalize", "denormalize.Denormalizer()", "", "words.txt"),
     "diacritize": Case("diacritize", "diacritize.Diacritizer()", SLOW_PEER),
     "layered": Case(
         "diacritize --model ../layered", "diacritize.Diacritizer('../layered')", SLOW_PEER
@@ -117,9 +121,9 @@ def print_latency(text: Path) -> None:
     if find_spec(SLOW_PEER):
         stages[f"{SLOW_PEER}, marks alone"] = __import__(SLOW_PEER).Diacritizer().diacritize
     print()
-    print_head(f"Warm, {SENTENCE_WORDS} words", "Milliseconds")
+    print_head(f"Warm, {SENTENCE_WORDS} words", "CPU milliseconds")
     for name, stage in stages.items():
-        seconds = [timeit.timeit(lambda s=s, stage=stage: stage(s), number=1) for s in sentences]
+        seconds = [timeit(partial(stage, s), timer=process_time, number=1) for s in sentences]
         print_row(name, f"{1000 * statistics.median(seconds[len(seconds) // 2 :]):.1f}")
 
 
@@ -162,8 +166,9 @@ def main() -> None:
         write_sample(args.vowelized, args.words, many / "marked.txt")
         sizes = {many: args.words, few: args.slow_peer_words}
         words = {f.name: write_sample(args.text, size, f / "raw.txt") for f, size in sizes.items()}
-        write_derived(one)
-        write_derived(many)
+        if any(re.search(DERIVED, str(CASES.get(name))) for name in rows):
+            write_derived(one)
+            write_derived(many)
 
         print_head(
             "Row", "Through", "One sentence, s", "Words per CPU-second", "The command's lead"
@@ -181,7 +186,7 @@ def main() -> None:
                         cold, seconds = measure(command, stdin, sample)
                         rates.append(rate := words[sample] / seconds)
                         lead = f"{rates[0] / rate:.3g} times" if rates[1:] else ""
-                        print_row(name, through, f"{cold:.2f}", f"{rate:,.0f}", lead)
+                        print_row(f"`{name}`", through, f"{cold:.2f}", f"{rate:,.0f}", lead)
         if "latency" in rows:
             print_latency(many / "raw.txt")
 

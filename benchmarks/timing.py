@@ -1,5 +1,6 @@
 """What the benchmarks share: a measured process, a sample of text, and the processor's name."""
 
+import math
 import os
 import platform
 import subprocess
@@ -45,6 +46,11 @@ def write_sample(text: Path, words: int, output: Path) -> int:
             if count >= words:
                 break
     return count
+
+
+def evenly(lines: list[str], words: int) -> list[str]:
+    """Lines at even steps, with about `words` words at most."""
+    return lines[:: math.ceil(sum(len(line.split()) for line in lines) / words)]
 
 
 def processor() -> str:

@@ -11,6 +11,8 @@ import re
 import tempfile
 from pathlib import Path
 
+from timing import print_head, print_row
+
 from asr_textprep.lexicon import build_lexicon
 from asr_textprep.pronounce.phones import NAMES
 
@@ -51,16 +53,14 @@ def main() -> None:
         for word in missed
         if not set(map(consonants, theirs[word])) & set(map(consonants, ours[word]))
     ]
-    print(
-        f"{len(words):,} of {len(theirs):,} headwords, "
-        f"{sum(len(ours[w]) for w in words) / len(words):.2f} variants each"
-    )
-    print(f"One of WikiPron's pronunciations is among ours: {1 - len(missed) / len(words):.1%}")
-    print(
-        "Only short vowels or doubling differ: "
-        f"{(len(missed) - len(beyond_vowels)) / len(words):.1%}"
-    )
-    print(f"Something else differs: {len(beyond_vowels) / len(words):.1%}")
+    shares = {
+        "One of its readings is among ours": len(words) - len(missed),
+        "Only short vowels or doubling differ": len(missed) - len(beyond_vowels),
+        "Something else differs": len(beyond_vowels),
+    }
+    variants = f"{sum(len(ours[word]) for word in words) / len(words):.2f}"
+    print_head("Headwords", "Variants a word", *shares)
+    print_row(f"{len(words):,}", variants, *(f"{n / len(words):.1%}" for n in shares.values()))
     for word in beyond_vowels[:: max(1, len(beyond_vowels) // args.show)] if args.show else ():
         print(word, "|".join(theirs[word]), "|".join(ours[word][:2]))
 

@@ -36,7 +36,7 @@ _PRONOUN = re.compile(
 _VOWELS = MARKS.replace(SHADDA, "")
 _NO_VOWELS = dict.fromkeys(map(ord, _VOWELS))
 
-_DIALECT_WORDS = {
+DIALECT_WORDS = {
     word for _, words in read_table(__file__, "dialect_words") for word in words.split()
 }
 # Shares of the running words. docs/figures.md has them for several corpora.
@@ -84,7 +84,8 @@ _STEMS = Interned(_without_inflection)
 _IS_SIMPLE = Interned[str, bool](lambda bare: not (_PRONOUN.match(bare) or bare[-1] == WAW))
 
 
-def _doubt(readings: NBest) -> float:
+def doubt(readings: NBest) -> float:
+    """The probability that a word is wrong other than in its ending."""
     if next(iter(readings.values())) >= _SURE:
         return 0
     stems: dict[str, float] = {}
@@ -99,7 +100,7 @@ def uncertainty(
 ) -> Uncertainty:
     """For running words with their readings. A guess at a foreign word counts as wrong."""
     doubts = [
-        _doubt(own) if own else all(pronouncer.foreign(token.text))
+        doubt(own) if own else all(pronouncer.foreign(token.text))
         for token, own in zip(tokens, readings, strict=True)
     ]
     written = Counter(best_spoken(readings))
@@ -140,9 +141,9 @@ class Doubts:
     def _by_word(self) -> dict[str, float]:
         sums = dict.fromkeys(self._places, 0.0)
         words = self._forms.words
-        for word, doubt in zip(words, self._sums.up_to(len(words)).tolist(), strict=True):
-            if doubt:
-                sums[word] += doubt
+        for word, own in zip(words, self._sums.up_to(len(words)).tolist(), strict=True):
+            if own:
+                sums[word] += own
         return sums
 
     def _alternatives(self, word: str, readings: Counter[str]) -> list[Alternative]:
@@ -193,14 +194,14 @@ class Doubts:
     def notices(self, name: str, counts: Counter[str]) -> list[str]:
         """A warning if the corpus is dialect, or otherwise unlike the training text."""
         total = sum(count for word, count in counts.items() if word[0] in LETTERS)
-        dialect = sum(counts[word] for word in _DIALECT_WORDS)
-        doubt = sum(own for word, own in self._by_word().items() if word[0] in LETTERS)
+        dialect = sum(counts[word] for word in DIALECT_WORDS)
+        unsure = sum(own for word, own in self._by_word().items() if word[0] in LETTERS)
         if dialect >= max(3, _MOST_DIALECT * total):
             cause = f"looks dialectal: {dialect / total:.1%} of its words occur only in dialects"
-        elif total >= _FEWEST_WORDS and doubt > _MOST_DOUBT * total:
+        elif total >= _FEWEST_WORDS and unsure > _MOST_DOUBT * total:
             cause = (
                 "looks unlike the training text: the vowels of about "
-                f"{doubt / total:.0%} of its words are in doubt"
+                f"{unsure / total:.0%} of its words are in doubt"
             )
         else:
             return []
