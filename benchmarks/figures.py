@@ -40,9 +40,10 @@ SECTIONS = {
     "d2": "d2.py DATA/d2/padt-dev.tsv DATA/d2/wikinews-test.tsv",
     "recall": f"lexicon.py {CATT}",
     "filter_speed": f"{SPEED} --words 1_000_000 "
-    "--only normalize denormalize phonemize phonemize-marked decompose backmap",
-    "other_speed": f"{SPEED} --words 300_000 --only lexicon train-lm train-backmapper "
-    "train-subwords score-wer score-oov score-diacritics rover",
+    "--only normalize denormalize phonemize-marked decompose backmap",
+    "other_speed": f"{SPEED} --words 300_000 --only phonemize lexicon train-lm "
+    "train-backmapper train-subwords score-wer score-oov score-diacritics rover",
+    "streaming": f"streaming.py {NEWS} --words 15_000",
     "halabi": "halabi.py DATA/pronunciation/halabi.tsv",
     "wikipron": "wikipron.py DATA/pronunciation/wikipron.tsv",
     "numbers": "number_values.py DATA/text/news-small.txt",

@@ -97,8 +97,10 @@ def main():
         lines = [s for s in sample.read_text("utf-8").splitlines() if len(s.split()) > 2]
         print(f"{processor()}; {words:,} words in {len(lines):,} lines", file=sys.stderr)
         time_streams(lines)
+        print()
         time_markup(lines)
         if arguments.baseline:
+            print()
             time_plain(lines, arguments.baseline, sample)
 
 
