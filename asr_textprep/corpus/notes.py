@@ -21,6 +21,7 @@ class Event(StrEnum):
     MARKUP = "pieces of broken markup, read as text"
     NUMBER = "numbers read out"
     ABBREVIATION = "abbreviations read out"
+    DIGITS = "numbers written in digits"
     ESCAPED = "tokens that look like a clitic or a subword, escaped with a backslash"
     LIGATURE = "words with a ligature, left unmarked (normalize first)"
     UNMARKED = "words with missing or impossible marks, not learned"
