@@ -13,6 +13,7 @@ LAYERS = [
     ["ngram", "corpus"],
     ["models", "utterance"],
     ["normalize"],
+    ["denormalize"],
     ["lm", "score", "english"],
     ["diacritize", "subwords"],
     ["decompose"],

@@ -13,7 +13,7 @@ from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from io import TextIOWrapper
 
 from asr_textprep import __version__
-from asr_textprep.cli import building, filters, scoring, training
+from asr_textprep.cli import building, denormalizing, filters, scoring, training
 from asr_textprep.cli.messages import say
 from asr_textprep.corpus.files import check_not_read
 from asr_textprep.corpus.parallel import rare_collections
@@ -38,7 +38,7 @@ def _parser() -> ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for module in (building, filters, training, scoring):
+    for module in (building, filters, denormalizing, training, scoring):
         module.add_commands(commands)
     return parser
 

@@ -172,7 +172,9 @@ def whole_number(line: Line, at: int) -> Number | None:
 def _own_hundreds(line: Line, last: _Term, term: _Term) -> Number | None:
     """The 500 of "four thousand and five hundred and five thousand", which is 4500 and 5000."""
     place, (hundreds, rest) = line.after_and(last.end), divmod(term.size, 100)
-    if place is None or not (term.scale == last.scale == THOUSAND and hundreds and rest > last.size):
+    if place is None or not (
+        term.scale == last.scale == THOUSAND and hundreds and rest > last.size
+    ):
         return None
     return Number(hundreds * 100, place + 1 + bool(bare(line, place + 1, Kind.HUNDREDS)))
 

@@ -94,15 +94,17 @@ def _is_greeting(line: Line, at: int) -> bool:
 
 def _is_lookalike(line: Line, at: int, first: Numeral) -> bool:
     """Whether a number word on its own is another word, or a figure of speech."""
+    following = plain(line.words[at + 1]) if line.is_word(at + 1) else ""
     is_doubtful = first.stem in words_of("doubtful")
     if first.is_definite:  # "the one", "Monday", "the hundred"
         return is_doubtful or first.kind == Kind.SCALE or first.value in (1, 2, 100)
-    if line.is_in("no_number_alone", at) or (line.is_in("figure", at + 1) and first.value in _ROUND):
+    if line.is_in("no_number_alone", at):
+        return not context.is_plural(following)
+    if first.value in _ROUND and line.is_in("figure", at + 1):
         return True
     if first.value == 1:  # "one of the best", "one book"
         is_adjective = line.is_word(at - 1) and not _is_governed(line, at, first)
         return is_adjective or line.is_in("of", at + 1)
-    following = plain(line.words[at + 1]) if line.is_word(at + 1) else ""
     if first.kind == Kind.SCALE and first.is_standard:
         return _is_lone_scale(line, at, first, following)
     if not is_doubtful or is_measured(line, at + 1):
@@ -121,7 +123,9 @@ def _is_lone_scale(line: Line, at: int, scale: Numeral, following: str) -> bool:
         return False
     _, size = COUNTED.get(line.key(at + 1), (None, 0))
     is_singular = size == 1 or context.is_single(following)
-    is_counting = is_singular and not following.endswith(ALEF)
+    is_counting = is_singular and not (
+        following.endswith(ALEF) or context.without_article(following)
+    )
     if scale.stem.endswith(ALEF):  # "alpha"
         return not is_counting
     if scale.size == 2:
@@ -156,6 +160,8 @@ def _range_in_one(line: Line, at: int, found: Found) -> Found:
 
 def _found(line: Line, at: int, first: Numeral) -> Found | None:
     if first.is_definite and _is_name(line, at, first):
+        return None
+    if first.value == 10 and line.is_in("some", at - 1):
         return None
     if first.kind == Kind.SCALE and first.size < 2:
         has_count = line.key(at - 1)[-1:].isdigit() or line.is_in("count", at - 1)

@@ -18,10 +18,12 @@ from asr_textprep.script.letters import (
     ALEF_HAMZA_ABOVE,
     ALEF_MAKSURA,
     ARTICLE,
+    FEH,
     HEH,
     LAM,
     MARKS,
     SHADDA,
+    SHORT_VOWELS,
     TEH,
     TEH_MARBUTA,
     WAW,
@@ -35,6 +37,8 @@ _THEH = "\u062b"
 _FOLDED = str.maketrans({TEH_MARBUTA: HEH, ALEF_MAKSURA: YEH, _THEH: TEH})
 _INVISIBLE = "\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"
 _PIECES = re.compile(rf"([\w{ATTACHED}{MARKS}]+|[^\s{_INVISIBLE}])")
+# A vowel on the lam of alf, "thousand", makes it "he wrote" or "he got used to".
+_VERB = re.compile(f"{LAM}[{SHADDA}{SHORT_VOWELS}]+{FEH}")
 THOUSAND = 1000
 
 
@@ -156,8 +160,7 @@ def _numeral(word: str) -> Numeral | None:
     numeral = _NUMERALS.get(_KEYS[word])
     if numeral and numeral.stem == _ONE and ALEF_HAMZA_ABOVE in word:
         return _AND_ONE
-    is_verb = numeral and numeral.kind == Kind.SCALE and SHADDA in word and not numeral.is_definite
-    return None if is_verb else numeral  # allafa, "he wrote"
+    return None if numeral and numeral.value == THOUSAND and _VERB.search(word) else numeral
 
 
 _KEYS, _MEANINGS = Interned(fold), Interned(_numeral)
