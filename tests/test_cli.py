@@ -15,6 +15,7 @@ from asr_textprep.lexicon.entries import Limits
 
 COMMANDS = [
     *("prepare", "lexicon", "normalize", "diacritize", "phonemize", "decompose", "backmap"),
+    "denormalize",
     *("train diacritizer", "train backmapper", "train lm", "train layered", "train teacher"),
     *("train decomposer", "score wer", "score oov", "score lm", "score diacritics", "rover"),
     *("train subwords", "train pronunciations", "train phrases", "train english"),

@@ -17,6 +17,7 @@ from strategies import shuffled_lines
 
 from asr_textprep.backmap import Backmapper
 from asr_textprep.decompose import Decomposer
+from asr_textprep.denormalize import Denormalizer
 from asr_textprep.diacritize import Diacritizer
 from asr_textprep.diacritize.bilstm import choices
 from asr_textprep.models import Models
@@ -27,6 +28,7 @@ from asr_textprep.script.letters import MARKS
 
 FILTERS = [
     *(Normalizer(), Normalizer("tts"), Diacritizer(), Phonemizer(), Decomposer(), Backmapper()),
+    Denormalizer(),
     *(
         Phonemizer(stress=True, emphasis=True, punctuation=True),
         Phonemizer("halabi", endings="none", addressee="female"),
