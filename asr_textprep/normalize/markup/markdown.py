@@ -28,16 +28,19 @@ _OPENING = re.compile(
     r"|(?P<heading>#{1,6}[ \t]++))++"
 )
 _HEADING_END = re.compile(r" #++\s*+$")
-TABLE_ROW = re.compile(rf"{_INDENT}\|(?: |[^|]++\|[^|]++\|)|[^|]+? \| [^|]+? \| ")
+TABLE_ROW = re.compile(rf"{_INDENT}\|(?: |[^|]++\|[^|]++\|)|[^|]+? \| ")
 _CELL_WALL = re.compile(r"(?<!\\)\|")
 _INLINE = re.compile(r"[*_`\\]|~~|\]\(|<[^\s<>]*[:@]")
 # Stars that are no emphasis: a service code, a masked card number, and a product.
-NO_EMPHASIS = re.compile(
-    rf"(?P<proclitic>\b(?:{CONJUNCTION}|{PREPOSITION})\*(?=\w\w))"
-    r"|(?<!\\)\*\d++(?:\*\d++){0,9}#|#\d++(?:\*\d++){0,9}\*(?!\*)|\*{4,}"
+_NO_EMPHASIS = re.compile(
+    r"(?<!\\)\*\d++(?:\*\d++){0,9}#|#\d++(?:\*\d++){0,9}\*(?!\*)|\*{4,}"
     rf"|(?<=[\w{MARKS}])\*(?=\w)|(?<=[\dA-Za-z])\*\*(?=\d)"
 )
-_TARGET = re.compile(r"(?:[A-Za-z0-9_%-]*+[./#:]|url$|link$|$)(?<![0-9][.:/])", re.IGNORECASE)
+# Arabic writes "and" and "with" on the next word, where Markdown wants a space before emphasis.
+_PROCLITIC = re.compile(rf"(?<!\S)(?:{CONJUNCTION}|{PREPOSITION})(?=[*_]++[^\s*_][^\s*_])")
+_TARGET = re.compile(
+    r"(?:[A-Za-z0-9_%-]*+[./#:]|url$|link$|$|.*\.[a-z]{2,4}$)(?<![0-9][.:/])", re.IGNORECASE
+)
 _REFERENCE = re.compile(r"\[\^\w{1,20}\]:?|(\[(?!\d+\])[^\[\]]{1,200}\])(\[[A-Za-z0-9 _-]{0,30}\])")
 _LOOSE_STARS = re.compile(r"(?<![*\w])\*\*(?=[^\s*\d])|(?<=[^\s*])\*\*(?![*\w])")
 _OPEN_LINK = re.compile(r"\]\((?:https?://|www\.)")
@@ -110,9 +113,13 @@ def _signs(tokens: Sequence["Token"], line: str, base: int, broken: list[str]) -
         at = end
 
 
+def masked(line: str) -> str:
+    """A line of the same length in which the parser finds the emphasis that the writer meant."""
+    return _NO_EMPHASIS.sub(lambda match: "x" * len(match[0]), _PROCLITIC.sub(" ", line))
+
+
 def _inline(line: str, start: int, broken: list[str]) -> Iterator[Edit]:
-    masked = NO_EMPHASIS.sub(lambda m: m["proclitic"] or "x" * len(m[0]), line)
-    for part in _PART.finditer(masked, start):
+    for part in _PART.finditer(masked(line), start):
         tokens: list[Token] = []
         _parser().inline.parse(part[0], _parser(), {}, tokens)
         yield from _signs(tokens, line, part.start(), broken)

@@ -66,7 +66,7 @@ class MarkupReader(NamedTuple):
                 pairs = zip_longest(words, text.split()[: len(words)], fillvalue="")
                 respelled = " ".join(spelling(*pair) for pair in pairs)
                 kept.append((start, end, respelled if marks or not text else text))
-            elif kind in say_as.SPELLED:
+            elif say_as.is_spelled(kind, text):
                 said.append(spaced(line, start, end, say_as.spelled(text, self.words)))
             elif kind in say_as.OBEYED and (
                 mention := say_as.mention(kind, get("format", "").lower(), text, line, start, done)

@@ -15,11 +15,13 @@ from asr_textprep.normalize.signs import SIGN_WORDS
 from asr_textprep.script.letter_names import LETTER_NAMES
 from asr_textprep.script.letters import TATWEEL, strip_marks
 
-SPELLED = ("characters", "spell-out", "verbatim", "letters")
+_SPELLED = ("characters", "spell-out", "verbatim", "letters")
 _DIGITS = ("digits", "number_digit", "telephone")
 _CARDINAL = ("cardinal", "number")
-OBEYED = (*SPELLED, *_DIGITS, *_CARDINAL, "ordinal", "date", "time")
+OBEYED = (*_SPELLED, *_DIGITS, *_CARDINAL, "ordinal", "date", "time")
 _CODE = re.compile(r"\+?[0-9A-Za-z*#() ./,-]+")
+_DECIMAL = re.compile(r"[0-9]+\.[0-9]+")
+_THOUSANDS_SPACE = re.compile(r"(?<=[0-9]) (?=[0-9]{3}\b)")
 _AMOUNT = re.compile(r"([-−+]?)([0-9]+(?:[.,][0-9]+){0,5})")
 _ORDINAL = re.compile(r"(?:ال\u0640? ?)?([0-9]{1,6})(?:st|nd|rd|th|\.)?")
 _DATE = re.compile(r"[0-9]{1,4}(?:[-/. ][0-9]{1,4}){0,2}|[0-9]{8}")
@@ -30,12 +32,19 @@ _HOUR = "ساعة"
 _REACH = 100
 
 
+def is_spelled(kind: str, text: str) -> bool:
+    """Whether `spelled` reads it. The digits of a decimal number keep their point."""
+    return kind in _SPELLED or (kind == "digits" and bool(_DECIMAL.fullmatch(text)))
+
+
 def spelled(text: str, words: NumberWords) -> str:
     """The name of each character, with a pause where there is a space."""
 
     def name(char: str) -> str:
         if char.isascii() and (char.isalnum() or char in "*#"):
             return verbalize(Code((char,)), words=words)
+        if char == "." and _DECIMAL.fullmatch(text):
+            return words.phrases["point"]
         return LETTER_NAMES.get(char) or SIGN_WORDS["address"].get(char, char)
 
     groups = strip_marks(text).replace(TATWEEL, "").split()
@@ -110,6 +119,7 @@ def mention(kind: str, format: str, text: str, line: str, at: int, earliest: int
         lead = lead._replace(sign=sign)
     text_before = line[max(0, lead.start - _REACH) : lead.start]
     before, after = context.words_before(text_before), line[at + 1 : at + 1 + _REACH]
+    text = _THOUSANDS_SPACE.sub(",", text) if kind in _CARDINAL else text
     digits = text.lstrip("-−+")
     number = Written(digits, text_before, before, after, lead.definite, lead.symbol, False)
     parsed = _parsed(kind, format, text, number)

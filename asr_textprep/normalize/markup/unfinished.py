@@ -4,7 +4,7 @@ import re
 
 from asr_textprep.corpus.tags import Tags
 from asr_textprep.normalize.markup.elements import KINDS, WHOLE
-from asr_textprep.normalize.markup.markdown import NO_EMPHASIS, TABLE_ROW
+from asr_textprep.normalize.markup.markdown import TABLE_ROW, masked
 
 _OPEN = re.compile(r"<[A-Za-z!?][^<>]*+\Z|<!--(?!.*-->)|\[[^\[\]]*+\Z|\]\([^)]*+\Z")
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*+)(\s[^<>]*+)?(?<!/)>")
@@ -23,6 +23,6 @@ def is_unfinished(text: str, tags: Tags) -> bool:
             open_.discard(name)
         elif name in WHOLE or not (name in KINDS or tag[3] or tag[0] in tags):
             open_.add(name)  # only its end tag shows that an unknown name is markup
-    rest = NO_EMPHASIS.sub(lambda match: match["proclitic"] or "x", _PAIRED.sub("x", text))
+    rest = masked(_PAIRED.sub("x", text))
     signs = [run[0] for run in _EMPHASIS.findall(rest) if run]
     return bool(open_) or any(signs.count(sign) % 2 for sign in set(signs))
