@@ -296,6 +296,13 @@ BARE = {
         باقة ديزني+ | باقة ديزني بلس
         بالـ$ فقط | بالدولار فقط
     """,
+    "words that only look like a unit's adjective": """
+        بلغ 10 ريال عام 2005 | بلغ عشرة ريالات عام ألفين وخمسة
+        ربح $5 عام الفيل | ربح خمسة دولارات عام الفيل
+        بنحو 5 كم مربع عام 622 | بنحو خمسة كيلومترات مربعة عام ستمائة واثنين وعشرين
+        جاء 2 طالب عام (2020) | جاء طالبان عام ألفين وعشرين
+        من 5 كم إلي البحر | من خمسة كيلومترات إلي البحر
+    """,
     "verses": """
         (آل عمران 3:16) | آل عمران ثلاثة ستة عشر
         اقرأ 3:16 من سفر التكوين | اقرأ ثلاثة ستة عشر من سفر التكوين
@@ -306,6 +313,20 @@ BARE = {
         قال: see you at 3:05 ثم ذهب | قال see you at three oh five ثم ذهب
         It cost $19.99 in 1995 | It cost nineteen dollars ninety nine in nineteen ninety five
         the 21st of 1,200 | the twenty first of one thousand two hundred
+        Call me at 10:30 | Call me at ten thirty
+        Open 9:30-11:15am or 5pm | Open nine thirty to eleven fifteen am or five pm
+        It got 4.5/5 from 2/3 of us | It got four point five out of five from two thirds of us
+        We sold 1.5M for $3bn | We sold one point five million for three billion dollars
+        It weighs 2.5kg at 20°C | It weighs two point five kg at twenty degrees Celsius
+        Wait 1.5-2.5 or 3½ days | Wait one point five to two point five or three and a half days
+        Pay $5-$10 or 5%-10% | Pay five to ten dollars or five to ten percent
+        For 1,000-2,000 people | For one thousand to two thousand people
+        Due 25/12/2021 | Due December twenty fifth twenty twenty one
+        Due 2021-03-02 | Due March second twenty twenty one
+        The #1 in 50+ lands | The number one in fifty plus lands
+        A 10-year plan for 4G and 4K | A ten-year plan for 4G and 4K
+        Dial +9665012 | Dial plus nine six six five zero one two
+        Add .5 more | Add zero point five more
         Your code is 4071 | Your code is four zero seven one
         اشتريت iPhone 15 أمس | اشتريت iPhone خمسة عشر أمس
         من Apple Store 3 أجهزة | من Apple Store ثلاثة أجهزة

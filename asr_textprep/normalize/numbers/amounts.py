@@ -95,8 +95,11 @@ def is_surely_counted(word: str) -> bool:
 def _with_followers(noun: Noun, after: str, end: int) -> tuple[Noun, int]:
     """`noun` with the adjectives or the complement that start at `end`, and where they end."""
     name = plain(noun.singular)
+    is_unit = name in nouns.UNITS or name in nouns.CURRENCIES
     while (word := _NEXT.match(after, end)) and len(noun.adjectives) < _MOST_ADJECTIVES:
         spelled = strip_marks(word[2]).replace(TATWEEL, "")
+        if context.only_looks_like_adjective(spelled, after[word.end() :], follows_unit=is_unit):
+            break
         if stem := context.adjective_stem(spelled, noun.is_feminine, is_negated=bool(word[1])):
             noun = noun._replace(adjectives=(*noun.adjectives, (word[1] or "") + stem))
         elif not (noun.adjectives or noun.complement or word[1]) and context.completes(

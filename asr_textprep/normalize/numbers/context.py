@@ -17,6 +17,7 @@ from asr_textprep.script.clitics import (
 )
 from asr_textprep.script.letters import (
     ALEF,
+    ALEF_MADDA,
     ALEF_MAKSURA,
     ARTICLE,
     BEH,
@@ -66,7 +67,8 @@ _FEMININE_ADJECTIVE = re.compile(
     f"(?:[^{TEH}{ALEF}].+|.{{4,}})(?<!{ALEF}){YEH}{TEH_MARBUTA}|{MEEM}..{WAW}.{TEH_MARBUTA}"
     f"|{MEEM}{SEEN}{TEH}...{TEH_MARBUTA}"
 )
-_YEAR_FOLLOWS = re.compile(" ?[0-9]{4}(?![0-9])")
+_YEAR_FOLLOWS = re.compile(' ?[(«"“]?[0-9]{3,4}(?![0-9])')
+_COMPLEMENT_FOLLOWS = re.compile(f' ?[(«"“]?[0-9]| {ARTICLE}')
 _NEXT_WORD = re.compile(f" ([{LETTERS}]+)")
 
 
@@ -193,6 +195,17 @@ def is_time_adverb(word: str, after: str, *, needs_day: bool = False) -> bool:
     following = _NEXT_WORD.match(plain(after[:30]))
     is_day = following and following[1] in _CLASSES["day"]
     return bool(is_day) and (word in _CLASSES["daytime"] or word in _CLASSES["date"])
+
+
+def only_looks_like_adjective(word: str, after: str, *, follows_unit: bool) -> bool:
+    """Whether an unmarked word starts a new phrase, though an adjective is spelled like it.
+
+    'amm, "general", is also "in the year", and ali, "automatic", is also a misspelled ila, "to".
+    """
+    name = plain(word)
+    if name in _CLASSES["year"]:
+        return follows_unit or bool(_COMPLEMENT_FOLLOWS.match(plain(after[:10])))
+    return name == ALEF + LAM + YEH and not word.startswith(ALEF_MADDA)
 
 
 def may_be_genitive(word: str) -> bool:
