@@ -25,10 +25,12 @@ def _two_letters_of_utf_8(*read_as: str) -> re.Pattern[str]:
 _ACCENTED = _misread(_STANDARD, "windows-1256", "latin-1")
 _UTF_8_AS_ARABIC = _two_letters_of_utf_8("windows-1256")
 _UTF_8_AS_LATIN = _two_letters_of_utf_8("latin-1", "windows-1252")
+# Excel on a Mac opens a CSV file so.
+_UTF_8_AS_MAC = _two_letters_of_utf_8("mac-roman")
 # A whole word of accented letters, which no European language has.
 _ARABIC_AS_LATIN = re.compile(rf"(?<!\w)[{_ACCENTED}]{{3,20}}(?!\w)")
 # Each kind has one of these characters, and then one that is neither ASCII nor a common letter.
-_SIGN = re.compile(f"[\u0637\u0638{_ACCENTED}][^\0-\x7f\u0621-\u0652]")
+_SIGN = re.compile(f"[\u0637\u0638\u00ff\u0178{_ACCENTED}][^\0-\x7f\u0621-\u0652]")
 
 
 def may_be_garbled(text: str) -> bool:
@@ -44,6 +46,8 @@ def mojibake_in(text: str) -> str | None:
         written_as, read_as, undo = "UTF-8", "Windows-1256", "windows-1256"
     elif match := _UTF_8_AS_LATIN.search(text):
         written_as, read_as, undo = "UTF-8", "Latin-1 or Windows-1252", "windows-1252"
+    elif match := _UTF_8_AS_MAC.search(text):
+        written_as, read_as, undo = "UTF-8", "Mac Roman", "macintosh"
     elif not _ARABIC.search(text) and (match := _ARABIC_AS_LATIN.search(text)):
         written_as, read_as, undo = "Windows-1256", "Latin-1", "latin1"
     else:

@@ -30,7 +30,7 @@ def _sampled_titles(corpus: Corpus) -> list[str]:
         find_header(corpus.sample(), column, ",;\t|")
         for column in (corpus.column, *HYPOTHESIS_COLUMNS)
     )
-    return list(keys) or next((list(filter(None, own.titles)) for own in headers if own), [])
+    return list(keys) or next((list(filter(None, own.names)) for own in headers if own), [])
 
 
 def titles_of(corpus: Corpus) -> list[str]:

@@ -1,11 +1,14 @@
 """Which utterance of one file goes with which of another."""
 
+import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from asr_textprep.corpus.formats.lines import Segment
 from asr_textprep.errors import TextprepError
 from asr_textprep.score.columns import column_values, titles_of
 from asr_textprep.score.markup import NIST_FORMATS
+from asr_textprep.score.timed import recording_key
 from asr_textprep.score.transcripts import Transcript, Utterance
 
 
@@ -36,6 +39,17 @@ def _by_id(transcript: Transcript, utterances: Sequence[Utterance]) -> dict[str,
     return found
 
 
+def _refuse_recordings(stm: Transcript, ctm: Transcript) -> None:
+    """Name the recordings of two files that have none in common."""
+    ours = [own.recording for own in stm.records if isinstance(own, Segment)]
+    if set(map(recording_key, ours)).isdisjoint(map(recording_key, ctm.recordings)):
+        raise TextprepError(
+            f"{stm.name} and {ctm.name} share no file and channel: they start with "
+            f"'{' '.join(ours[0])[:80]}' and '{' '.join(next(iter(ctm.recordings)))[:80]}'. "
+            "Give both the same first two fields."
+        )
+
+
 def _paired_by_id(first: Transcript, second: Transcript) -> Pairing:
     is_timed = (first.format, second.format) == ("stm", "ctm")
     firsts = _by_id(first, first.utterances)
@@ -47,6 +61,8 @@ def _paired_by_id(first: Transcript, second: Transcript) -> Pairing:
             for name, utterance in seconds.items()
         }
     if firsts and seconds and firsts.keys().isdisjoint(seconds):
+        if is_timed:
+            _refuse_recordings(first, second)
         raise TextprepError(
             f"{first.name} ({first.format}) and {second.name} ({second.format}) share no utterance "
             f"id: they start with {next(iter(firsts))[:80]} and {next(iter(seconds))[:80]}. "
@@ -94,7 +110,7 @@ def check_no_hidden_ids(first: Transcript, second: Transcript) -> None:
         if is_unique and ours != theirs and sorted(ours) == sorted(theirs):
             raise TextprepError(
                 f"{first.name} and {second.name} have their values of {title} in different "
-                f"orders. Pair them with --id-column {title}."
+                f"orders. Pair them with --id-column {shlex.quote(title)}."
             )
 
 

@@ -24,11 +24,15 @@ DEFAULT_ALPHA, DEFAULT_NULL_CONFIDENCE = 0.7, 0.7
 # for any time at all once a stretch has this many words.
 _SILENCE, _LONG_STRETCH = 1.0, 500
 _AT_ONCE = 1000
-_FORMATS = ("ctm", "kaldi", "trn", "text", "parquet")
+_FORMATS = ("ctm", "kaldi", "trn", "text", "jsonl", "parquet")
 
 
 def _votes(system: Transcript, utterance: Utterance) -> list[Vote]:
     check_no_alternatives(system.corpus, utterance.record)
+    if system.format == "jsonl" and not utterance.record.tail:
+        raise TextprepError(
+            f"{system.name}:{utterance.record.line}: has several utterances. Give each its own row."
+        )
     if len(words := utterance.record.text.split()) > LONGEST:
         raise TextprepError(
             f"{system.name}: utterance {utterance.id} has over {LONGEST:,} words. "
@@ -143,7 +147,12 @@ def rover(
     # A table of predictions can hold the reference too.
     corpora = [own if own.column else as_hypothesis(own, None, None) for own in corpora]
     formats = {corpus.format for corpus in corpora}
-    if len(corpora) < 2 or len(formats) > 1 or not formats <= set(_FORMATS):
+    if other := next((own for own in corpora if own.format not in _FORMATS), None):
+        raise TextprepError(
+            f"{other.name} is {other.format}, which rover does not combine. "
+            f"Give files of one format: {', '.join(_FORMATS)}."
+        )
+    if len(corpora) < 2 or len(formats) > 1:
         found = ", ".join(f"{corpus.name} is {corpus.format}" for corpus in corpora)
         raise TextprepError(
             f"give two or more files of one format ({', '.join(_FORMATS)}). Here {found}. "

@@ -5,7 +5,7 @@ Parquet has no lines and needs an extra, so `Corpus` imports it when it meets su
 
 from collections.abc import Callable, Iterator
 
-from asr_textprep.corpus.formats import ctm, jsonl, lines, ljspeech, subtitles, tables
+from asr_textprep.corpus.formats import ctm, jsonl, labelled, lines, ljspeech, subtitles, tables
 from asr_textprep.corpus.formats.record import Format, Lines, Record, Source
 
 __all__ = ["READERS", "Format"]
@@ -17,6 +17,8 @@ READERS: dict[Format, Callable[[Lines, Source], Iterator[Record]]] = {
     "ljspeech": ljspeech.read_ljspeech,
     "trn": lines.read_trn,
     "stm": lines.read_stm,
+    "prompts": labelled.read_prompts,
+    "timed": labelled.read_timed,
     "ctm": ctm.read_ctm,
     "csv": tables.read_csv,
     "tsv": tables.read_tsv,

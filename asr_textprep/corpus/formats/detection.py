@@ -6,6 +6,7 @@ from typing import cast
 
 from asr_textprep.corpus.formats.columns import is_id_title
 from asr_textprep.corpus.formats.ids import are_ids, are_serial
+from asr_textprep.corpus.formats.labelled import TIMES, match_prompt
 from asr_textprep.corpus.formats.lines import COMMENT, TIME
 from asr_textprep.corpus.formats.record import Format
 from asr_textprep.corpus.formats.subtitles import TIMING, VTT_HEADER
@@ -16,7 +17,7 @@ _NAMES = re.compile(
     r"(?P<kaldi>(?:.*\.)?text|text\.(?:normalized|vowelized|d2))|(?P<ljspeech>metadata.*\.csv)"
     r"|(?P<jsonl>.*\.(?:jsonl?|ndjson))|(?P<trn>.*\.trn)|(?P<stm>(?:.*\.)?stm)"
     r"|(?P<ctm>(?:.*\.)?ctm)|(?P<csv>.*\.csv)|(?P<tsv>.*\.tsv)"
-    r"|(?P<srt>.*\.srt)|(?P<vtt>.*\.vtt)",
+    r"|(?P<srt>.*\.(?:srt|sbv))|(?P<vtt>.*\.vtt)",
     re.IGNORECASE,
 )
 # Also JSON that is not in lines, and Python's dicts, which the reader then refuses.
@@ -62,6 +63,10 @@ def _fitting(lines: Sequence[str], column: str | None) -> Iterator[Format]:
         yield "vtt"
     elif any(map(TIMING.match, rows[:2])):
         yield "srt"
+    if 2 * sum(bool(match_prompt(row)) for row in rows) > len(rows):
+        yield "prompts"
+    if 2 * sum(bool(TIMES.match(row)) for row in rows) >= len(rows):
+        yield "timed"
     header = find_header(lines, column, ",;\t|")
     if header and _heads_a_table(header, lines):
         yield (

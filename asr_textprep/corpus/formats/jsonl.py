@@ -45,6 +45,12 @@ def _entries(number: int, line: str, source: Source) -> list[_Entry]:
         is_object = isinstance(json.loads(line), dict)
     except (ValueError, RecursionError):
         is_object = False
+    if not is_object and number == 1 and line.lstrip().startswith("["):
+        raise source.refusal(
+            number,
+            "starts a JSON array, and JSON Lines has one object on each line. "
+            "Convert it, as with jq -c '.[]'.",
+        )
     if not is_object:
         raise source.refusal(
             number, "is not one whole JSON object, as JSON Lines has. Mend it, or check --format."

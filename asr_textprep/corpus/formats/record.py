@@ -8,8 +8,9 @@ from asr_textprep.corpus.tags import Tags
 from asr_textprep.errors import TextprepError
 
 Format = Literal[
-    "text", "kaldi", "jsonl", "ljspeech", "trn", "stm", "ctm", "csv", "tsv", "srt", "vtt", "parquet"
-]
+    "text", "kaldi", "jsonl", "ljspeech", "trn", "stm", "ctm", "csv", "tsv", "srt", "vtt",
+    "prompts", "timed", "parquet",
+]  # fmt: skip
 WITH_COLUMNS: tuple[Format, ...] = ("jsonl", "ljspeech", "csv", "tsv", "parquet")
 # A file's format and ids are decided from this many of its first lines.
 SAMPLE_LINES = 200

@@ -1,4 +1,4 @@
-"""SRT and WebVTT. A cue is an utterance, and its number, times, line breaks and styling stay."""
+"""SRT, SBV and WebVTT. A cue is an utterance. Its number, times, line breaks and styling stay."""
 
 import re
 import unicodedata
@@ -15,7 +15,7 @@ from asr_textprep.corpus.formats.record import Lines, Record, Source, markup
 
 VTT_HEADER = "WEBVTT"
 _TIME = r"(?:([0-9]{1,3}):)?([0-9]{1,2}):([0-9]{1,2})(?:[.,]([0-9]{1,3}))?"
-TIMING = re.compile(rf"[\s\u200e\u200f]*{_TIME}\s*-+>\s*{_TIME}")
+TIMING = re.compile(rf"[\s\u200e\u200f]*{_TIME}(?:\s*-+>\s*|(?<=\.[0-9]{{3}}),){_TIME}")
 _VTT_BLOCK = re.compile(rf"(?:{VTT_HEADER}|NOTE|STYLE|REGION)(?:\s|$)")
 # <i>, </font>, <v Name>, <c.yellow>, <00:00:01.500>, {\an8}, and a line break.
 _STYLING = re.compile(
@@ -112,10 +112,11 @@ def _cue(block: _Block, at: int, seen: Counter[str], source: Source) -> Record:
     name = f"{_milliseconds(*times[:4]):08}-{_milliseconds(*times[4:]):08}"
     seen[name] += 1
     name += f"-{seen[name]}" * (seen[name] > 1)
-    head, written = "\n".join([*lines[: at + 1], ""]), "\n".join(lines[at + 1 :])
+    first = at + 1 + "".join(lines[at + 1 : at + 2]).isspace()  # after YouTube's line of one space
+    head, written = "\n".join([*lines[:first], ""]), "\n".join(lines[first:])
     if len(written) > _LONGEST_CUE:
         raise source.refusal(block[at][0], f"the cue has over {_LONGEST_CUE:,} characters. Cut it.")
-    line = block[min(at + 1, len(block) - 1)][0]
+    line = block[min(first, len(block) - 1)][0]
     return Record(line, _unstyled(written)[0], name, head, "", partial(_written, written))
 
 

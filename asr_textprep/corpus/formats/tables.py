@@ -32,6 +32,15 @@ class Header(NamedTuple):
     text_at: int
     quotes_all: bool
 
+    @property
+    def names(self) -> list[str]:
+        return _named(self.titles)
+
+
+def _named(titles: list[str]) -> list[str]:
+    """pandas and R write their index first, with no title. It has the name that pandas gives it."""
+    return [titles[0] or "Unnamed: 0", *titles[1:]]
+
 
 def unquoted(field: str) -> str:
     if '"' not in field:
@@ -65,10 +74,9 @@ def find_header(
         delimiter = max(delimiters, key=line.count)
         fields = _fields(line, delimiter)
         titles = [unquoted(field).strip() for field in fields]
-        if (title := find_column(titles, [column] if column else TEXT_COLUMNS)) is not None:
-            headers.append(
-                Header(number, delimiter, titles, titles.index(title), are_quoted(fields))
-            )
+        names = _named(titles)
+        if (name := find_column(names, [column] if column else TEXT_COLUMNS)) is not None:
+            headers.append(Header(number, delimiter, titles, names.index(name), are_quoted(fields)))
     # A title can be the one word "Transcript".
     return next(
         (h for h in headers if sum(map(bool, h.titles)) > 1), headers[0] if headers else None
@@ -154,7 +162,7 @@ def _is_markup(fields: list[str], header: Header) -> bool:
 
 
 def _cells(fields: list[str], header: Header) -> dict[str, str]:
-    pairs = zip(header.titles, map(unquoted, fields), strict=False)
+    pairs = zip(header.names, map(unquoted, fields), strict=False)
     return dict(reversed(list(pairs)))  # of two columns with one title, the first counts
 
 
@@ -182,9 +190,9 @@ def _read_rows(lines: Lines, header: Header, source: Source) -> Iterator[Record]
     with suppress(TextprepError):  # a bad row is refused when its turn comes
         for _, fields in rows(enumerate(source.sample[header.line :]), header, source):
             first += [] if _is_markup(fields, header) else [_cells(fields, header)]
-    others = [title for title in titles if title and title != titles[at]]
+    others = [name for name in header.names if name and name != header.names[at]]
     ids = IdColumns.choose(others, first, source, header.line)
-    id_at = titles.index(ids.name) if ids.name else 0
+    id_at = header.names.index(ids.name) if ids.name else 0
     width, quotes = len(titles), [partial(quoted, delimiter, always) for always in (False, True)]
     for row in rows(lines, header, source):
         line, fields = row
