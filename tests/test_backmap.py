@@ -2,6 +2,7 @@ import pytest
 from conftest import lines_of
 
 from asr_textprep.backmap import Backmapper, train_backmapper
+from asr_textprep.corpus import Corpus
 from asr_textprep.corpus.notes import Event
 from asr_textprep.decompose import Decomposer
 
@@ -73,3 +74,27 @@ def test_out_of_tuple_rates_are_reported(cli):
 def test_prepared_model_restores_its_corpus(prepared, tmp_path):
     Backmapper(prepared / "backmapper").files([prepared / "text.d2"], tmp_path / "words")
     assert lines_of(tmp_path / "words") == lines_of(prepared / "text.normalized")
+
+
+@pytest.mark.parametrize(
+    ("style", "morphemes", "words"),
+    [
+        ("farasa", "و+ال+كتاب كتاب+ه ل+ال+لغ+ة مدرس+ت+ه ل+ه", "والكتاب كتابه للغة مدرسته له"),
+        ("farasa", "و+ ل+ ال+ مدرس +ة ، س+ يكتب +ون +ه.", "وللمدرسة ، سيكتبونه."),
+        ("farasa", "«ب+ال+قلم» ل+2020 C++ 2+2 +966 <UNK>", "«بالقلم» ل2020 C++ 2+2 +966 <UNK>"),
+        ("farasa", "+ه قوا+ه و+", "ه قواه و"),
+        ("camel", "و+_ل+_ال+_شعب مدرسة_+ها و+_ قال ل+ +هم", "وللشعب مدرستها وقال لهم"),
+        ("camel", "على_+ه إلى_+ي مستوى_+هم في_+ي من_+نا عن_+ما", "عليه إلي مستواهم في منا عما"),
+        ("camel", "كتبوا_+ه كتبتم_+ها خاتم_+ه ب+_أصدقاء_+ك", "كتبوه كتبتموها خاتمه بأصدقائك"),
+        ("camel", "وَ+_مَدْرَسَةُ_+هُ", "وَمَدْرَسَتُهُ"),
+    ],
+)
+def test_other_segmenters(style, morphemes, words):
+    assert Backmapper(style=style)(morphemes) == words
+
+
+def test_other_segmenters_in_timed_buckwalter(write, tmp_path):
+    rows = [f"r 1 {n}.00 1.00 {token}\n" for n, token in enumerate(["w+_", "mdrsp", "_+h", "hnA"])]
+    corpus = Corpus(write("a.ctm", "".join(rows)), buckwalter=True)
+    Backmapper(style="camel").files([corpus], tmp_path / "b.ctm")
+    assert lines_of(tmp_path / "b.ctm") == ["r 1 0.00 3.00 wmdrsth", "r 1 3.00 1.00 hnA"]

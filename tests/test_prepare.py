@@ -20,14 +20,14 @@ def products(folder):
     return {
         k: v
         for k, v in snapshot(folder).items()
-        if k not in ("manifest.json", "report.html", "words-to-check.tsv")
+        if k not in ("manifest.json", "report.html", "words-to-check.tsv", "flags.tsv")
     }
 
 
 def test_the_tree(prepared):
     assert {name for name in snapshot(prepared) if name.count("/") < 2} == {
         *("text.normalized", "text.vowelized", "text.d2", "manifest.json", "report.html"),
-        "words-to-check.tsv",
+        *("words-to-check.tsv", "flags.tsv"),
         *("dict", "dict/phoneme", "dict/grapheme", "dict/d2-phoneme", "dict/d2-grapheme"),
         *("lm", "lm/word.txt", "lm/d2.txt", "lm/word.arpa.gz", "lm/d2.arpa.gz"),
         *(

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, islice, pairwise
+from typing import get_args
 
 from asr_textprep.backmap.groups import Group, groups
+from asr_textprep.backmap.styles import Style, styled_groups
 from asr_textprep.backmap.tuples import TupleModel
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import Filter
 from asr_textprep.corpus.formats.record import Record
 from asr_textprep.corpus.notes import Event, Note, Notes, digest
 from asr_textprep.corpus.records import Corpus
-from asr_textprep.errors import TextprepError
+from asr_textprep.errors import TextprepError, check_choice
 from asr_textprep.models.handles import ModelHandle
 from asr_textprep.models.kinds import BACKMAPPER, LOADERS
 from asr_textprep.ngram import Lattices, best_choices
@@ -38,28 +40,38 @@ def _by_rule(model: TupleModel, group: Group, index: int, notes: list[Note]) -> 
     return model.in_habit(group.joined)
 
 
+def _candidates(model: TupleModel, group: Group) -> Sequence[int]:
+    if not group.rivals:
+        return model.candidates.get(group.joined, _UNSEEN) if group.stem else _UNSEEN
+    spellings = (group.joined, *group.rivals)
+    return [i for spelling in spellings for i in model.candidates.get(spelling, ())] or _UNSEEN
+
+
 class Backmapper(Filter):
     """Joins morphemes into words, in the spelling of the text that `model` was trained on.
 
     Without a model, the bundled one gives standard spelling. With `merge_nbest`, `files` takes ids
     to end in a rank, as in ``utt-1``, and drops a hypothesis that has become an earlier one.
+    `style` names the segmenter, if it was Farasa or camel-tools.
     """
 
-    def __init__(self, model: PathLike | None = None, *, merge_nbest: bool = False) -> None:
+    def __init__(
+        self, model: PathLike | None = None, *, merge_nbest: bool = False, style: Style = "d2"
+    ) -> None:
+        check_choice("style", style, get_args(Style))
         self._model = ModelHandle(LOADERS[BACKMAPPER.name], model)
-        self.merge_nbest = merge_nbest
+        self.merge_nbest, self.style = merge_nbest, style
+
+    def _groups(self, line: str) -> Iterable[Group]:
+        return groups(line) if self.style == "d2" else styled_groups(line, self.style)
 
     def files_in_use(self) -> Iterable[PathLike]:
         return [self._model.folder]
 
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
         model: TupleModel = self._model.get()
-        grouped = [list(groups(line)) for line in lines]
-        slots = [
-            model.candidates.get(g.joined, _UNSEEN) if g.stem else _UNSEEN
-            for line in grouped
-            for g in line
-        ]
+        grouped = [list(self._groups(line)) for line in lines]
+        slots = [_candidates(model, group) for line in grouped for group in line]
         lattices = Lattices.of(slots, list(map(len, grouped)))
         bonuses = _PRIOR_WEIGHT * model.priors[lattices.arcs]
         places = best_choices(model.ngrams, lattices._replace(bonuses=bonuses)).tolist()
@@ -77,7 +89,7 @@ class Backmapper(Filter):
         ]
 
     def sources(self, line: str, result: str) -> Sequence[tuple[str, range]]:
-        bounds = pairwise(accumulate((group.tokens for group in groups(line)), initial=0))
+        bounds = pairwise(accumulate((group.tokens for group in self._groups(line)), initial=0))
         return [(word, range(*span)) for word, span in zip(result.split(), bounds, strict=True)]
 
     def select(self, notes: Notes, *, whole: bool) -> Callable[[Corpus, Record, str], bool]:

@@ -30,13 +30,15 @@ class Group(NamedTuple):
     """How many tokens of the line it is made of."""
     joined: str = ""
     """The paper's fallback: the proclitics put back on the stem, by the rules of spelling."""
+    rivals: tuple[str, ...] = ()
+    """Other ways to join it, where the spelling depends on its case or part of speech."""
 
     @property
     def morphemes(self) -> str:
         return f"{MARKER} ".join((*self.clitics, self.stem))
 
 
-def _joined(clitics: tuple[str, ...], stem: str) -> str:
+def joined(clitics: tuple[str, ...], stem: str) -> str:
     """Each letter keeps its marks. Those that li takes from the article are bare."""
     text = "".join([*clitics, stem])
     if (bare := strip_marks(text)) == text:
@@ -47,7 +49,8 @@ def _joined(clitics: tuple[str, ...], stem: str) -> str:
     return "".join(clusters[:at] + clusters[at + lost :])
 
 
-def _slot(clitic: str) -> int:
+def slot(clitic: str) -> int:
+    """Its place in the order of proclitics: conjunction, particle, article."""
     clitic = strip_marks(clitic)
     return 0 if clitic in CONJUNCTIONS else 2 if clitic == ARTICLE else 1
 
@@ -68,12 +71,12 @@ def _parse(token: str, tokens: int) -> Group:
 @lru_cache(CACHED_WORDS)
 def _extended(waiting: Group, group: Group) -> Group | None:
     """Proclitics with what follows them, if it is a stem or a proclitic that may come next."""
-    fits = group.stem or (group.clitics and _slot(group.clitics[0]) > _slot(waiting.clitics[-1]))
+    fits = group.stem or (group.clitics and slot(group.clitics[0]) > slot(waiting.clitics[-1]))
     if group.before or not fits:
         return None
     clitics, tokens = waiting.clitics + group.clitics, waiting.tokens + group.tokens
     return Group(
-        waiting.before, clitics, group.stem, group.after, tokens, _joined(clitics, group.stem)
+        waiting.before, clitics, group.stem, group.after, tokens, joined(clitics, group.stem)
     )
 
 

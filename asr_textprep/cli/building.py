@@ -29,7 +29,7 @@ _SHARED = ("max_variants", "min_probability", "min_count", "jeem", "jobs", "sche
 
 def _prepare(arguments: Namespace) -> None:
     from asr_textprep.prepare import prepare
-    from asr_textprep.prepare.summary import WORDS_TO_CHECK
+    from asr_textprep.prepare.summary import FLAGS, WORDS_TO_CHECK
 
     (corpus,) = open_corpora([arguments.corpus], arguments)
     extra = [Corpus(path, **named(arguments, "buckwalter", "tags")) for path in arguments.lm_text]
@@ -50,6 +50,10 @@ def _prepare(arguments: Namespace) -> None:
     for path, lines, words in summary.inputs:
         say(f"Read {path}: {lines:,} lines, {words:,} words")
     rows = {"text.{normalized,vowelized,d2}": f"{summary.inputs[0].lines:,} lines each"}
+    if summary.table:
+        rows[summary.table] = "the corpus, with those texts, phones and flags as new fields"
+    flagged = ", ".join(f"{count:,} {flag}" for flag, count in summary.flags.counts.most_common())
+    rows[FLAGS] = flagged or "no utterance has a flag"
     for name, (words, pronunciations) in summary.lexicons.items():
         rows[name] = f"{words:,} headwords, {pronunciations:,} pronunciations"
     for name, (tokens, ngrams) in summary.language_models.items():

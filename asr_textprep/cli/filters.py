@@ -62,7 +62,7 @@ def _decomposer(arguments: Namespace) -> Filter:
 def _backmapper(arguments: Namespace) -> Filter:
     from asr_textprep.backmap import Backmapper
 
-    return Backmapper(arguments.model, merge_nbest=arguments.merge_nbest)
+    return Backmapper(arguments.model, **named(arguments, "merge_nbest", "style"))
 
 
 def _run(make: Callable[[Namespace], Filter], arguments: Namespace) -> None:
@@ -205,6 +205,12 @@ def add_commands(commands: Commands) -> None:
         "--model",
         metavar="DIR",
         help="from 'prepare' or 'train backmapper' (default: standard spelling)",
+    )
+    parser.add_argument(
+        "--style",
+        choices=["d2", "farasa", "camel"],
+        default="d2",
+        help="who split the words: 'decompose' (default), Farasa or camel-tools",
     )
     parser.add_argument(
         "--merge-nbest",

@@ -38,9 +38,10 @@ def check_no_alternatives(corpus: Corpus, record: Record) -> None:
     )
 
 
-def _utterances(corpus: Corpus, needs_ids: bool) -> Iterator[Record]:
+def _utterances(corpus: Corpus, is_speech: bool) -> Iterator[Record]:
+    """Ids and durations matter only in a corpus of speech, and not in text to learn from."""
     can_have_alternatives = corpus.format in ("stm", "trn", "ctm")
-    for record in corpus.records(needs_ids=needs_ids):
+    for record in corpus.records(needs_ids=is_speech, needs_seconds=is_speech):
         if can_have_alternatives:
             check_no_alternatives(corpus, record)
         if not record.is_markup:

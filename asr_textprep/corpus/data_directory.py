@@ -121,6 +121,14 @@ class DataDirectory:
                 f"{path}: ids with no text, left out: {len(extra):,}, first {extra[0]}."
             )
 
+    def seconds(self, id_: str) -> float | None:
+        """How long an utterance is, if ``segments`` or ``utt2dur`` says so."""
+        if "segments" in self.tables:
+            _, start, end = self.tables["segments"][id_].split()
+            return float(end) - float(start)
+        duration = self.tables.get("utt2dur", {}).get(id_, "")
+        return float(duration) if re.fullmatch(TIME, duration) else None
+
     def write(self, folder: Path, text: Mapping[str, str]) -> None:
         utterances: dict[str, list[str]] = {}
         for name, speaker in sorted(self.tables["utt2spk"].items()):

@@ -283,14 +283,22 @@ class Corpus:
                 yield self._line, line
             done += len(lines)
 
-    def records(self, *, needs_ids: bool = True) -> Iterator[Record]:
+    def records(self, *, needs_ids: bool = True, needs_seconds: bool = False) -> Iterator[Record]:
         """Every record, with the markup between them: comments, headers, blank rows.
 
-        With `needs_ids`, a row without an id is refused if the file has a column of them.
+        With `needs_ids`, a row without an id is refused if the file has a column of them. With
+        `needs_seconds`, a manifest's or table's durations are read too.
         """
         is_given = bool(self._given_format)
         source = Source(
-            self.name, self.column, is_given, self._tags, self.id_column, self.sample(), needs_ids
+            self.name,
+            self.column,
+            is_given,
+            self._tags,
+            self.id_column,
+            self.sample(),
+            needs_ids,
+            needs_seconds,
         )
         # Records are searched once a block has a sign of garbling, which JSON's escapes can hide.
         is_suspect = self.format in ("jsonl", "parquet")

@@ -11,6 +11,8 @@ from asr_textprep.script.tables import read_table
 
 # Toolkits keep these for themselves, and refuse them in text and lexicons.
 RESERVED = ("<s>", "</s>", "<eps>", "#0")
+# MGB marks a Latin word in Buckwalter text with this.
+LATIN_PREFIX = "@@LAT"
 _BRACKETS = (("[", "]"), ("(", ")"), ("<", ">"))
 TAG_PHONES = {
     opening + spelling + closing: phone
@@ -49,8 +51,7 @@ class Tags:
 
     def __init__(self, extra: Iterable[str] = ()) -> None:
         groups = groupby(sorted({*TAG_PHONES, *extra}), itemgetter(0))
-        # MGB marks a Latin word in Buckwalter text with a prefix.
-        self.pattern = re.compile("|".join([*starmap(_pattern, groups), "@@LAT[!-~]+"]))
+        self.pattern = re.compile("|".join([*starmap(_pattern, groups), f"{LATIN_PREFIX}[!-~]+"]))
 
     def __contains__(self, token: str) -> bool:
         return bool(self.pattern.fullmatch(token))

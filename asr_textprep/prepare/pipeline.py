@@ -9,6 +9,7 @@ from typing import Any, Unpack
 
 from asr_textprep.corpus.checks import checked_chunks
 from asr_textprep.corpus.data_directory import DataDirectory
+from asr_textprep.corpus.extended import EXTENDED_FORMATS
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import as_corpora, map_chunks
 from asr_textprep.corpus.folders import Kind, journal_folder, output_folder
@@ -70,11 +71,12 @@ def prepare(
 ) -> Summary:
     """Write transcripts, lexicons, language models and a back-mapper to the folder `output`.
 
-    A Kaldi or LJSpeech folder as `corpus` also gives data directories. `lm_text` adds to the
-    language models and the lexicons, `jeem` is that letter's phone, `memory` limits the estimation
-    of models, and `options` are as for `Models`. The folder appears whole or not at all, and a run
-    that was cut short resumes. With `shard`, as ``I/N``, that part of the text is analysed for a
-    later run to resume from, and nothing else is done.
+    A Kaldi or LJSpeech folder as `corpus` also gives data directories, and a manifest or table is
+    written back with more fields. `lm_text` adds to the language models and the lexicons, `jeem` is
+    that letter's phone, `memory` limits the estimation of models, and `options` are as for
+    `Models`. The folder appears whole or not at all, and a run that was cut short resumes. With
+    `shard`, as ``I/N``, that part of the text is analysed for a later run to resume from, and
+    nothing else is done.
     """
     check_settings(order)
     corpus, extra = Corpus.of(corpus), as_corpora(lm_text, optional=True)
@@ -86,8 +88,9 @@ def prepare(
     pronouncer = Pronouncer(models, MSA.with_jeem(jeem), corpus.tags)
     lexicographer = Lexicographer(Vowelizer(models), pronouncer, limits)
     tables = DataDirectory.of(corpus) if corpus.is_folder else None
+    with_phones = bool(tables) or corpus.format in EXTENDED_FORMATS
     analysis = CorpusStages(
-        corpus.tags, Splitter(models, _CACHED), lexicographer, bool(tables), models
+        corpus.tags, Splitter(models, _CACHED), lexicographer, with_phones, models
     )
     versions = {name: version(name) for name in ("numpy", "onnxruntime")} | {
         "decomposer": models.decomposer.checksum,

@@ -5,10 +5,11 @@ from html import escape
 from pathlib import Path
 
 from asr_textprep import __version__
-from asr_textprep.corpus.notes import Event, Notes
+from asr_textprep.corpus.notes import Event, Example, Notes
 from asr_textprep.prepare.charts import bar_chart, line_chart
 from asr_textprep.prepare.doubts import DoubtfulWord
-from asr_textprep.prepare.summary import WORDS_TO_CHECK, Plots, Summary
+from asr_textprep.prepare.flags import MEANINGS, Flag, FlagCounts
+from asr_textprep.prepare.summary import FLAGS, WORDS_TO_CHECK, Plots, Summary
 from asr_textprep.script.words import WORD
 
 _STYLE = Path(__file__).with_name("data") / "report.css"
@@ -48,14 +49,25 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[str | float]]) -> st
     return f"<table>\n<tr>{head}</tr>\n{body}</table>"
 
 
-def _event(notes: Notes, event: Event) -> str:
-    count, examples = notes.counts[event], notes.examples[event]
+def _places(title: str, meaning: str, count: int, examples: Sequence[Example]) -> str:
     shown = f" These are the first {len(examples)}." if count > len(examples) else ""
     return (
-        f"<details><summary>{event}: <b>{count:,}</b></summary>"
-        f"<p>{_EXPLAINED.get(event, '')}{shown}</p>"
+        f"<details><summary>{title}: <b>{count:,}</b></summary>"
+        f"<p>{meaning}{shown}</p>"
         f"{_table(['File', 'Line', 'Text'], examples)}</details>"
     )
+
+
+def _event(notes: Notes, event: Event) -> str:
+    return _places(event, _EXPLAINED.get(event, ""), notes.counts[event], notes.examples[event])
+
+
+def _flagged(flags: FlagCounts) -> list[str]:
+    return [
+        _places(flag, MEANINGS[flag] + ".", flags.counts[flag], flags.examples[flag])
+        for flag in Flag
+        if flags.counts[flag]
+    ]
 
 
 def _doubtful(word: DoubtfulWord) -> list[str | float]:
@@ -145,6 +157,9 @@ def render_report(summary: Summary) -> bytes:
         _table(["File", "Lines", "Words"], summary.inputs),
         "<h2>Changed, dropped and guessed</h2>",
         *([_event(notes, event) for event in notes.events()] or ["<p>Nothing.</p>"]),
+        "<h2>Flagged utterances</h2>",
+        f"<p>None was left out. <code>{FLAGS}</code> has a row for each, to filter on.</p>",
+        *(_flagged(summary.flags) or ["<p>None has a flag.</p>"]),
         "<h2>Words to check</h2>",
         *_to_check(summary.doubtful_words),
         '<h2>Vocabulary and pronunciations</h2>\n<div class="figures">',

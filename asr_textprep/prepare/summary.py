@@ -1,13 +1,15 @@
 """What a run of `prepare` wrote, dropped and guessed."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from asr_textprep.corpus.notes import Notes
 from asr_textprep.prepare.doubts import DoubtfulWord
+from asr_textprep.prepare.flags import Flag, FlagCounts
 from asr_textprep.prepare.statistics import Curve
 
-WORDS_TO_CHECK = "words-to-check.tsv"
+WORDS_TO_CHECK, FLAGS = "words-to-check.tsv", "flags.tsv"
 
 
 class InputSize(NamedTuple):
@@ -44,6 +46,9 @@ class Summary:
     lexicons: dict[str, LexiconSize] = field(default_factory=dict)
     language_models: dict[str, ModelSize] = field(default_factory=dict)
     data_directories: list[str] = field(default_factory=list)
+    table: str | None = None
+    """The name of the manifest or table that was written back, if the corpus is one."""
+    flags: FlagCounts = field(default_factory=lambda: FlagCounts(Counter(), {}))
     doubtful_words: list[DoubtfulWord] = field(default_factory=list)
     plots: Plots = field(default_factory=Plots)
     notes: Notes = field(default_factory=Notes)
@@ -56,5 +61,6 @@ class Summary:
             "lexicons": {name: size._asdict() for name, size in self.lexicons.items()},
             "language_models": {n: size._asdict() for n, size in self.language_models.items()},
             "events": {e.name.lower(): self.notes.counts[e] for e in self.notes.events()},
+            "flags": {str(flag): self.flags.counts[flag] for flag in Flag},
             "warnings": self.notes.warnings,
         }

@@ -1,8 +1,9 @@
 """Writes the files of a prepared corpus."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import accumulate, chain, pairwise, starmap
 from pathlib import Path
 from typing import IO
 
@@ -10,12 +11,14 @@ import numpy as np
 
 from asr_textprep.backmap.tuples import write_tuple_model
 from asr_textprep.corpus.data_directory import DataDirectory
+from asr_textprep.corpus.extended import EXTENDED_FORMATS, Extension, write_extended
 from asr_textprep.corpus.files import encode_lines, sha256
 from asr_textprep.corpus.folders import output_folder
 from asr_textprep.corpus.formats.record import Record
 from asr_textprep.corpus.journal import Journal
 from asr_textprep.corpus.parallel import Mapper
 from asr_textprep.corpus.records import Corpus, Progress
+from asr_textprep.corpus.tags import Tags
 from asr_textprep.decompose.forms import FormCounts, Ids, TokenTable, as_sentences
 from asr_textprep.decompose.schemes import Scheme
 from asr_textprep.lexicon.entries import Entry
@@ -29,8 +32,17 @@ from asr_textprep.ngram.count import Map
 from asr_textprep.prepare import statistics
 from asr_textprep.prepare.analysis import Transcripts
 from asr_textprep.prepare.doubts import Doubts, as_word_list
-from asr_textprep.prepare.summary import WORDS_TO_CHECK, InputSize, LexiconSize, ModelSize, Summary
+from asr_textprep.prepare.flags import HEADER, Flagger
+from asr_textprep.prepare.summary import (
+    FLAGS,
+    WORDS_TO_CHECK,
+    InputSize,
+    LexiconSize,
+    ModelSize,
+    Summary,
+)
 
+_FIELDS = ("text_normalized", "text_vowelized", "text_d2", "text_phones", "text_flags")
 _UNITS: tuple[Units, ...] = ("phoneme", "grapheme")
 _LEXICON_PREFIXES: dict[Scheme | None, str] = {None: "", "d2": "d2-"}
 _LANGUAGE_MODELS: dict[Scheme | None, str] = {None: "word", "d2": "d2"}
@@ -90,6 +102,30 @@ class FolderWriter:
         self._held_out.add(ids[(numbers % statistics.HELD_OUT == 0).repeat(lengths)])
         self._sentences = numbers[-1]
 
+    def _flag(
+        self,
+        flagger: Flagger,
+        chunk: list[Record],
+        found: Transcripts,
+        ids: Ids,
+        tables: DataDirectory | None,
+    ) -> list[str]:
+        """Write each utterance's row of flags. Returns the names of its flags, as one text."""
+        words, doubts = self._forms.written(None), found.uncertainty.doubts.tolist()
+        running = list(map(words.__getitem__, ids.tolist()))
+        bounds = pairwise(accumulate(found.sample.lines.lengths, initial=0))
+        rows = [
+            flagger.row(
+                record,
+                running[start:end],
+                sum(doubts[start:end]),
+                tables.seconds(record.id) if tables else record.seconds,
+            )
+            for record, (start, end) in zip(chunk, bounds, strict=True)
+        ]
+        self._append(FLAGS, map(str, rows))
+        return [" ".join(row.flags) for row in rows]
+
     def add_corpus(
         self,
         corpus: Corpus,
@@ -98,8 +134,13 @@ class FolderWriter:
     ) -> None:
         self.summary.inputs.append(InputSize(corpus.name, 0, 0))
         doubts, spell = Doubts(self._forms, self._pronouncer), self._spell
+        flagger = Flagger(corpus.name, Tags(corpus.tags), self.summary.flags)
         by_id: dict[str, dict[str, str]] = {}
-        for chunk, (sample, vowelized, phones, uncertainty) in results:
+        self._append(FLAGS, [HEADER])
+
+        def added(chunk: list[Record], found: Transcripts) -> Iterator[Extension]:
+            """Write the chunk's transcripts, and give each utterance with its `_FIELDS`."""
+            sample, vowelized, phones, uncertainty = found
             ids, (words, morphemes) = self._add(sample)
             self._hold_out(ids, sample.lines.lengths)
             doubts.add(uncertainty, ids, sample.lines.lengths, chunk)
@@ -110,6 +151,15 @@ class FolderWriter:
                 self._append(f"text.{name}", (f"{id_} {line}".strip() for id_, line in rows))
             for name, lines in (texts | {"phones": phones}).items() if tables else ():
                 by_id.setdefault(name, {}).update(zip(names, lines, strict=True))
+            flags = self._flag(flagger, chunk, found, ids, tables)
+            return zip(chunk, zip(*texts.values(), phones, flags, strict=True), strict=True)
+
+        chunks = starmap(added, results)
+        if corpus.format in EXTENDED_FORMATS:
+            self.summary.table = f"corpus.{corpus.format}"
+            with (self._folder / self.summary.table).open("wb") as stream:
+                write_extended(stream, corpus, _FIELDS, chain.from_iterable(chunks))
+        deque(chunks, 0)
         for name, text in by_id.items():
             assert tables
             tables.write(self._folder / "data" / name, text)

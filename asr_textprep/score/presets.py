@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, get_args
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.formats import Format
 from asr_textprep.corpus.records import Corpus
-from asr_textprep.corpus.tags import RESERVED, Tags
+from asr_textprep.corpus.tags import LATIN_PREFIX, RESERVED, Tags
 from asr_textprep.errors import TextprepError
 from asr_textprep.normalize.characters import plain_characters, tidy_token
 from asr_textprep.score.alignment import LEVENSHTEIN, SCLITE, Alignment, Costs
@@ -43,8 +43,8 @@ _FOREIGN_WORD = rf"(?:{_NUMBER})?+{_FOREIGN}(?:['’]?{_FOREIGN}|{_NUMBER})*+(?:
 _ARABIC_WORD = f"[{LETTERS}][{LETTERS}{MARKS}]*+"
 # Buckwalter has no use for some Latin letters, which stay in their word.
 _BUCKWALTER_WORD = rf"(?:[^\W_]|[{MARKS}])++(?:(?<=[0-9])[.,:][0-9]++)*+"
-# MGB's mark of a word with Latin letters. Before Arabic ones it has been read as Buckwalter.
-_LATIN_PREFIX = ("@@LAT", from_buckwalter("@@LAT"))
+# Before Arabic letters, the prefix has been read as Buckwalter.
+_LATIN_PREFIXES = (LATIN_PREFIX, from_buckwalter(LATIN_PREFIX))
 _SILENT = re.compile(r"['’]|(?<=[0-9]),(?=[0-9]{3}(?![0-9]))")
 _LENIENT = re.compile(r"(\()?(-(?![0-9]))?(.+?)(-)?(?(1)\))[.,:;!?،؛؟]*")
 
@@ -113,7 +113,7 @@ def _bare_words(name: Normalization, tags: Tags, buckwalter: bool) -> Callable[[
     def words(token: str) -> list[str]:
         if is_clitic(token):
             return [folding(token)]
-        if token in tags or token.startswith(_LATIN_PREFIX):
+        if token in tags or token.startswith(_LATIN_PREFIXES):
             return [token if buckwalter else token.lower()]
         token = tidy_token(token)
         if name in ("mgb2", "mgb3"):  # their scorers put back no space that a typist missed

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.formats.tables import as_tab_separated
 from asr_textprep.corpus.records import Corpus
-from asr_textprep.corpus.tags import RESERVED, Tags
+from asr_textprep.corpus.tags import LATIN_PREFIX, RESERVED, Tags
 from asr_textprep.errors import TextprepError
 from asr_textprep.normalize.cleaner import Cleaner
 from asr_textprep.normalize.finders import needs_work
@@ -30,7 +30,6 @@ _HESITATION = re.compile(
 )
 # The dual that governs a noun, as in alfaa riyaal (2,000), looks like alfan (1,000) without marks.
 _BOUND_DUAL = re.compile(f"(?<=..[^{NOON}]){FATHA}{ALEF}$")
-_LATIN_PREFIX = "@@LAT"
 _LONGEST_VARIANT = 8
 
 
@@ -41,7 +40,7 @@ class SpokenWords:
         self._bare_words, self._tags, self._cleaner = bare_words, tags, Cleaner(tags)
 
     def _untagged(self, tag: re.Match[str]) -> str:
-        return f" {tag[0][len(_LATIN_PREFIX) :].lower()} " * tag[0].startswith(_LATIN_PREFIX) or " "
+        return f" {tag[0][len(LATIN_PREFIX) :].lower()} " * tag[0].startswith(LATIN_PREFIX) or " "
 
     def _words(self, text: str) -> list[str]:
         words = self._bare_words(self._tags.pattern.sub(self._untagged, text))

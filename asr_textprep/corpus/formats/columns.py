@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from math import isfinite
 from typing import NamedTuple, Self
 
 from asr_textprep.corpus.formats.ids import are_ids
@@ -22,6 +23,15 @@ _AUDIO_COLUMNS = (
     *("recording_id", "audio.path"),
 )
 _OFFSET_COLUMNS = ("offset", "start", "start_time", "begin")
+_END_COLUMNS = ("end", "end_time", "stop")
+# With the seconds in each one's unit.
+_DURATION_COLUMNS = (
+    dict.fromkeys(
+        ("duration", "dur", "seconds", "duration_s", "duration_sec", "duration_seconds"), 1.0
+    )
+    | dict.fromkeys(("audio_duration", "duration_secs"), 1.0)
+    | dict.fromkeys(("duration_ms", "duration[ms]"), 0.001)
+)
 # These name an utterance only if no value is repeated.
 _POSSIBLE_ID = re.compile(r".*id|.*name|idx|index|no|num|number|utterance|segment")
 _NEVER_ID = re.compile(r".*(?:speaker|spk|client|user|text|hyp|ref|pred|transcri).*")
@@ -64,6 +74,32 @@ def _unnamed_id_column(titles: Collection[str], rows: Sequence[Cells]) -> str | 
         if is_unique and not _NEVER_ID.fullmatch(name) and (is_possible or are_ids(values)):
             return title
     return None
+
+
+class TimeColumns(NamedTuple):
+    """The column of the durations, or else those of the ends and the starts."""
+
+    end: str
+    start: str | None = None
+    unit: float = 1.0
+
+    @classmethod
+    def choose(cls, titles: Collection[str]) -> Self | None:
+        for name, unit in _DURATION_COLUMNS.items():
+            if title := find_column(titles, [name]):
+                return cls(title, None, unit)
+        end, start = find_column(titles, _END_COLUMNS), find_column(titles, _OFFSET_COLUMNS)
+        return cls(end, start) if end and start else None
+
+    def seconds(self, cells: Cells) -> float | None:
+        """None if a cell holds no number. A spreadsheet can have written a decimal comma."""
+        try:
+            end, *start = (
+                float(cells.get(t, "").replace(",", ".")) for t in (self.end, self.start) if t
+            )
+        except ValueError:
+            return None
+        return (end - sum(start)) * self.unit if isfinite(end - sum(start)) else None
 
 
 class IdColumns(NamedTuple):

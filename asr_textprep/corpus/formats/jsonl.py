@@ -4,10 +4,16 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial
-from typing import NamedTuple
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
-from asr_textprep.corpus.formats.columns import TEXT_COLUMNS, IdColumns, find_column, listed
+from asr_textprep.corpus.formats.columns import (
+    TEXT_COLUMNS,
+    IdColumns,
+    TimeColumns,
+    find_column,
+    listed,
+)
 from asr_textprep.corpus.formats.record import Lines, Record, Source, markup
 from asr_textprep.errors import TextprepError
 
@@ -75,6 +81,35 @@ def _entries(number: int, line: str, source: Source) -> list[_Entry]:
     return [own] if has_text or not supervisions else supervisions
 
 
+def _supervisions(value: Any, is_one: bool = False) -> Iterator[dict[str, Any]]:
+    if isinstance(value, list):
+        yield from (own for item in value for own in _supervisions(item, is_one))
+    elif isinstance(value, dict):
+        yield from (
+            own for key, item in value.items() for own in _supervisions(item, key == _NESTED)
+        )
+        yield from [value] * is_one
+
+
+def places_for_fields(entry: dict[str, Any], column: str | None) -> Iterator[dict[str, Any]]:
+    """For each utterance of a parsed line, the object to add keys to.
+
+    lhotse refuses keys that it does not know, except under ``custom``.
+    """
+    nested = (
+        [] if find_column(entry, [column] if column else _TEXT_KEYS) else [*_supervisions(entry)]
+    )
+    for own in nested or [entry]:
+        if nested or _NESTED in own or own.keys() >= {"id", "recording_id", "start", "duration"}:
+            own["custom"] = own["custom"] if isinstance(own.get("custom"), dict) else {}
+            yield own["custom"]
+        else:
+            yield own
+
+
+_time_keys = lru_cache(100)(TimeColumns.choose)
+
+
 def has_key(lines: Iterable[str], key: str) -> bool:
     """Whether any object on these lines has the key."""
     tokens = (token for line in lines for token in _TOKEN.finditer(line))
@@ -139,6 +174,7 @@ def read_jsonl(lines: Lines, source: Source) -> Iterator[Record]:
                 raise source.refusal(number, "has an escape that is no character. Mend it.")
             tail = line[end:] + "\n" if place == len(entries) else ""
             quote = partial(_written, line[start:end], line.isascii() and not text.isascii())
+            times = _time_keys(tuple(entry.cells)) if source.needs_seconds else None
             yield Record(
                 number,
                 text,
@@ -147,6 +183,7 @@ def read_jsonl(lines: Lines, source: Source) -> Iterator[Record]:
                 tail,
                 quote,
                 is_numbered=not name,
+                seconds=times.seconds(entry.cells) if times else None,
             )
             done = end
     if no_text and not has_text:

@@ -98,6 +98,7 @@ def _stm_records(lines: Lines, source: Source) -> Iterator[Record]:
             number, line[at:], f"{file}-{channel}-{start}-{end}", line[:at], speaker=speaker
         )
         segment.recording, segment.start, segment.end = (file, channel), float(start), float(end)
+        segment.seconds = segment.end - segment.start
         if _NOT_SCORED.search(segment.text):
             segment.head, segment.text, segment.is_markup = line, "", True
         yield segment

@@ -14,7 +14,13 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from asr_textprep.corpus.formats.columns import TEXT_COLUMNS, IdColumns, find_column, listed
+from asr_textprep.corpus.formats.columns import (
+    TEXT_COLUMNS,
+    IdColumns,
+    TimeColumns,
+    find_column,
+    listed,
+)
 from asr_textprep.corpus.formats.record import SAMPLE_LINES, Record, Source
 from asr_textprep.errors import TextprepError
 
@@ -111,11 +117,14 @@ class ParquetTable:
     def records(self, source: Source) -> Iterator[Record]:
         title = self.text_title(source.column)
         ids = self._id_columns(title, source)
-        for row, cells in enumerate(self._cells([title, *filter(None, ids)], _BATCH_ROWS), 1):
+        times = TimeColumns.choose(self.titles) if source.needs_seconds else None
+        wanted = [title, *ids, *([times.end, times.start] if times else [])]
+        for row, cells in enumerate(self._cells([*filter(None, wanted)], _BATCH_ROWS), 1):
             self.share_read, name = row / self.rows, ids.id_of(cells, source, row)
             if "\0" in cells[title] or "\0" in name:
                 raise source.refusal(row, "holds a NUL, which is no character. Mend it.")
-            yield Record(row, cells[title], name or str(row), is_numbered=not name)
+            seconds = times.seconds(cells) if times else None
+            yield Record(row, cells[title], name or str(row), is_numbered=not name, seconds=seconds)
 
     def batches(self, rows: Iterable[NewRow]) -> Iterator[tuple[Any, list[Sequence[str]]]]:
         """All the columns of these rows, which must be in order, beside their new texts."""

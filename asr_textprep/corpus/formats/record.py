@@ -29,6 +29,8 @@ class Source(NamedTuple):
     """The file's first lines."""
     needs_ids: bool = True
     """Whether to refuse a row without an id, where other rows have one."""
+    needs_seconds: bool = False
+    """Whether to look for each row's duration in a manifest or table."""
 
     def refusal(self, line: int, message: str) -> TextprepError:
         return TextprepError(f"{self.name}:{line}: {message}")
@@ -48,6 +50,8 @@ class Record:
     is_markup: bool = False
     is_numbered: bool = field(default=False, kw_only=True)
     """Whether `id` was made from the line's number, because the row has none."""
+    seconds: float | None = field(default=None, kw_only=True)
+    """How long its audio is, if the file says so."""
 
     def with_text(self, text: str) -> str:
         if self.quote:

@@ -109,7 +109,8 @@ def _cue(block: _Block, at: int, seen: Counter[str], source: Source) -> Record:
     timing = TIMING.match(lines[at])
     assert timing
     times = timing.groups()
-    name = f"{_milliseconds(*times[:4]):08}-{_milliseconds(*times[4:]):08}"
+    start, end = _milliseconds(*times[:4]), _milliseconds(*times[4:])
+    name, seconds = f"{start:08}-{end:08}", (end - start) / 1000
     seen[name] += 1
     name += f"-{seen[name]}" * (seen[name] > 1)
     first = at + 1 + "".join(lines[at + 1 : at + 2]).isspace()  # after YouTube's line of one space
@@ -117,7 +118,9 @@ def _cue(block: _Block, at: int, seen: Counter[str], source: Source) -> Record:
     if len(written) > _LONGEST_CUE:
         raise source.refusal(block[at][0], f"the cue has over {_LONGEST_CUE:,} characters. Cut it.")
     line = block[min(first, len(block) - 1)][0]
-    return Record(line, _unstyled(written)[0], name, head, "", partial(_written, written))
+    return Record(
+        line, _unstyled(written)[0], name, head, "", partial(_written, written), seconds=seconds
+    )
 
 
 def _block_records(block: _Block, seen: Counter[str], source: Source) -> Iterator[Record]:

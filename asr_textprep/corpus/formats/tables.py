@@ -3,10 +3,16 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
-from asr_textprep.corpus.formats.columns import TEXT_COLUMNS, IdColumns, find_column, listed
+from asr_textprep.corpus.formats.columns import (
+    TEXT_COLUMNS,
+    IdColumns,
+    TimeColumns,
+    find_column,
+    listed,
+)
 from asr_textprep.corpus.formats.record import Lines, Record, Source, markup
 from asr_textprep.errors import TextprepError
 from asr_textprep.script.words import WORD
@@ -15,7 +21,7 @@ _LONGEST_FIELD_LINES = 1000
 # A title, a date and the like can take this many lines above the header.
 _TITLE_LINES = 10
 # Spreadsheets in many countries write semicolons.
-_DELIMITERS = ",;\t"
+DELIMITERS = ",;\t"
 # An id that stands as it is written.
 _PLAIN_ID = re.compile(r'[^\s"]++(?<!\.0)')
 _WELL_QUOTED = re.compile(r' *"(?:[^"]++|"")*+" *')
@@ -31,6 +37,11 @@ class Header(NamedTuple):
     titles: list[str]
     text_at: int
     quotes_all: bool
+
+    @property
+    def is_plain(self) -> bool:
+        """Common Voice does not quote, so in TSV a quotation mark is text."""
+        return self.delimiter == "\t" and not self.quotes_all
 
     @property
     def names(self) -> list[str]:
@@ -65,7 +76,7 @@ def _fields(line: str, delimiter: str) -> list[str]:
 
 
 def find_header(
-    lines: Sequence[str], column: str | None, delimiters: str = _DELIMITERS
+    lines: Sequence[str], column: str | None, delimiters: str = DELIMITERS
 ) -> Header | None:
     """The first of a file's top lines that names the text's column."""
     filled = [(n, line) for n, line in enumerate(lines, 1) if line.strip(f' "{delimiters}')]
@@ -86,7 +97,7 @@ def find_header(
 def as_tab_separated(line: str) -> str:
     """A line of a small table with no header, after a spreadsheet may have saved it as CSV."""
     outside = _WELL_QUOTED.sub("", line)
-    found = re.search("\t", outside) or re.search(f"[{_DELIMITERS}]", outside)
+    found = re.search("\t", outside) or re.search(f"[{DELIMITERS}]", outside)
     return "\t".join(map(unquoted, _fields(line, found[0] if found else "\t"))).rstrip()
 
 
@@ -117,10 +128,16 @@ def _holds_rows(fields: Sequence[str], at: int, header: Header) -> bool:
     )
 
 
+@cache
+def _field_pattern(delimiter: str) -> re.Pattern[str]:
+    """A field, and the delimiter after it."""
+    rest = f"[^{delimiter}]*+"
+    return re.compile(f'( *+"(?:[^"]++|"")*+"{rest}|(?! *"){rest})({delimiter}|\\Z)')
+
+
 def _quoted_rows(lines: Lines, header: Header, source: Source) -> Iterator[Row]:
     """A quoted field can span lines, but a stray quotation mark must not swallow rows."""
-    rest = f"[^{header.delimiter}]*+"
-    field = re.compile(f'( *+"(?:[^"]++|"")*+"{rest}|(?! *"){rest})({header.delimiter}|\\Z)')
+    field = _field_pattern(header.delimiter)
     for number, line in lines:
         if '"' not in line:
             yield number, line.split(header.delimiter)
@@ -144,6 +161,13 @@ def _quoted_rows(lines: Lines, header: Header, source: Source) -> Iterator[Row]:
                 "the field in quotation marks and double those inside.",
             )
         yield number, fields
+
+
+def split_row(row: str, header: Header) -> list[str]:
+    """The fields, as written, of a row that has been read once. An empty one can follow."""
+    if header.is_plain:
+        return row.split(header.delimiter)
+    return [field for field, _ in _field_pattern(header.delimiter).findall(row)]
 
 
 def text_cell(
@@ -182,9 +206,12 @@ def _read_table(lines: Lines, source: Source, delimiters: str) -> Iterator[Recor
 
 
 def _read_rows(lines: Lines, header: Header, source: Source) -> Iterator[Record]:
-    _, delimiter, titles, at, quotes_all = header
-    # Common Voice does not quote, so in TSV a quotation mark is text.
-    is_plain = delimiter == "\t" and not quotes_all
+    delimiter, titles, at, is_plain = (
+        header.delimiter,
+        header.titles,
+        header.text_at,
+        header.is_plain,
+    )
     rows = _split_rows if is_plain else _quoted_rows
     first = []
     with suppress(TextprepError):  # a bad row is refused when its turn comes
@@ -192,6 +219,7 @@ def _read_rows(lines: Lines, header: Header, source: Source) -> Iterator[Record]
             first += [] if _is_markup(fields, header) else [_cells(fields, header)]
     others = [name for name in header.names if name and name != header.names[at]]
     ids = IdColumns.choose(others, first, source, header.line)
+    times = TimeColumns.choose(others) if source.needs_seconds else None
     id_at = header.names.index(ids.name) if ids.name else 0
     width, quotes = len(titles), [partial(quoted, delimiter, always) for always in (False, True)]
     for row in rows(lines, header, source):
@@ -207,10 +235,11 @@ def _read_rows(lines: Lines, header: Header, source: Source) -> Iterator[Record]
         name = fields[id_at] if ids.name and id_at < len(fields) else ""
         if ids.name and (ids.offset or not _PLAIN_ID.fullmatch(name)):
             name = ids.id_of(_cells(fields, header), source, line)
-        if is_plain:
-            yield text_cell(row, at, delimiter, field, name, str)
-        else:
-            yield text_cell(row, at, delimiter, unquoted(field), name, quotes[field[:1] == '"'])
+        text, quote = (field, str) if is_plain else (unquoted(field), quotes[field[:1] == '"'])
+        record = text_cell(row, at, delimiter, text, name, quote)
+        if times:
+            record.seconds = times.seconds(_cells(fields, header))
+        yield record
 
 
 def read_tsv(lines: Lines, source: Source) -> Iterator[Record]:
@@ -218,4 +247,4 @@ def read_tsv(lines: Lines, source: Source) -> Iterator[Record]:
 
 
 def read_csv(lines: Lines, source: Source) -> Iterator[Record]:
-    return _read_table(lines, source, _DELIMITERS)
+    return _read_table(lines, source, DELIMITERS)
