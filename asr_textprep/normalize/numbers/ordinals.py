@@ -8,14 +8,14 @@ from asr_textprep.normalize.numbers.context import is_in
 from asr_textprep.normalize.numbers.declension import State
 from asr_textprep.normalize.numbers.quantities import Cardinal, Decade, Ordinal
 from asr_textprep.normalize.numbers.written import Parsed, Written
-from asr_textprep.script.letters import ALEF, NOON, TEH, TEH_MARBUTA, YEH
+from asr_textprep.script.letters import ALEF, ARTICLE, NOON, TEH, TEH_MARBUTA, WAW, YEH
 
 ROMAN = r"(?<![A-Za-z0-9])(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})\b(?![-.'’&@_/:][A-Za-z0-9])"
 _ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50}
 _LATIN_BESIDE = re.compile("[A-Za-z]")
 _AGE = re.compile("(?:ال)?عمر")
 _DECADE = re.compile("(?:ي?ن)?ي?ات")
-_FEMININE_DUAL = re.compile(f"{TEH}[{ALEF}{YEH}]{NOON}$")
+_DUAL = re.compile(f"[{ALEF}{YEH}]{NOON}$")
 _OF, _YEAR, _HOUR = "من", "سنة", "ساعة"
 _FEMININE = "ملكة"  # "queen", which gives a name its gender
 _QUEENS = ("الملكة", "الامبراطورة")
@@ -37,14 +37,19 @@ def _regnal(number: Written, value: int) -> Parsed | None:
     return None
 
 
+def _ordered_singular(dual: str) -> str:
+    """The singular of a noun in the dual, if it is one that takes ordinals."""
+    stem, is_dual = _DUAL.subn("", dual)
+    singulars = (stem, stem.removesuffix(TEH) + TEH_MARBUTA * stem.endswith(TEH))
+    return next((noun for noun in singulars if is_dual and is_in("ordered", noun)), "")
+
+
 def _first_of_two(number: Written) -> str:
     """The singular of an ordered noun in the dual, if one number stands between it and this."""
-    if not (number.previous.isdigit() and number.before[1:]):
+    first, noun, *_ = [word for word in number.before if word not in (WAW, ARTICLE)] + ["", ""]
+    if not first.isdigit():
         return ""
-    noun, is_dual = _FEMININE_DUAL.subn(
-        TEH_MARBUTA, context.without_article(number.before[1]) or ""
-    )
-    return noun if is_dual and is_in("ordered", noun) else ""
+    return _ordered_singular(context.without_article(noun) or "")
 
 
 def parse_ordinal(number: Written) -> Parsed | None:
@@ -70,7 +75,7 @@ def parse_ordinal(number: Written) -> Parsed | None:
     nouns, head = nouns_before(number)
     if not nouns or nouns[0] == _HOUR:
         return None
-    if is_in("ordered", single := _FEMININE_DUAL.sub(TEH_MARBUTA, nouns[0])):
+    if single := _ordered_singular(nouns[0]):
         nouns[0] = single  # "in the two minutes, the 47th and the 61st"
     is_ordered = is_in("ordered", nouns[0]) or (number.definite and is_in("ordered", nouns[-1]))
     owner = number.before[head + 1 :][:1]  # "the market's 15 sectors"
