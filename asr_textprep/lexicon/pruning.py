@@ -9,17 +9,13 @@ import numpy as np
 from asr_textprep.diacritize.attested import are_attested
 from asr_textprep.lexicon.counts import Counts
 from asr_textprep.ngram.text import Numbering
-from asr_textprep.script.words import Word, split_marks
+from asr_textprep.script.letters import MARKS
 
 # The least share of a reading whose stem is: the best reading's, so that only its ending differs;
 # another that the training text has; new, in a word with no known stem; new beside a known one.
 _SAME_STEM, _KNOWN_STEM, _NEW_WORD, _NEW_STEM = 0.01, 0.03, 0.12, 0.25
 # A word that is met this often shows its real readings in context, so the first two shares double.
 _OFTEN = 30
-
-
-def _stem(word: Word) -> Word:
-    return Word(word.letters, word.marks[:-1])
 
 
 def without_noise(counts: Counts) -> Counts:
@@ -30,9 +26,9 @@ def without_noise(counts: Counts) -> Counts:
     firsts, pairs = counts.pairs()
     owners, readings = counts.owners[firsts], counts.readings[firsts]
     weights, totals = np.bincount(pairs, counts.weights), np.bincount(counts.owners, counts.weights)
-    words = list(map(split_marks, counts.spoken))
-    is_known = are_attested(words)[readings]
-    stems = np.fromiter(map(Numbering[Word]().__getitem__, map(_stem, words)), np.int64)[readings]
+    numbering = Numbering[str]()
+    stems = np.array([numbering[word.rstrip(MARKS)] for word in counts.spoken], np.int64)[readings]
+    is_known = are_attested(list(numbering))[stems]
     best = np.lexsort((-weights.astype(np.float32), owners))[owners.searchsorted(owners)]
     least = np.select(
         [stems == stems[best], is_known, np.bincount(owners, is_known)[owners] == 0],

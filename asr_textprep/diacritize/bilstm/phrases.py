@@ -89,12 +89,12 @@ class Candidates(NamedTuple):
         return cls(words, ranks, marks[:, 1], (keys >> np.uint64(32)).astype(np.uint32))
 
 
-def stem_keys(words: Sequence[str], labels: Sequence[bytes]) -> Keys:
-    """The key for the first span of each word, from its letters and the ids of its labels."""
-    lengths = np.fromiter(map(len, labels), np.int64)
+def stem_keys(words: Sequence[str], labels: bytes) -> Keys:
+    """The key for the first span of each word, from its letters and all the labels' ids."""
+    lengths = np.fromiter(map(len, words), np.int64)
     symbols = np.frombuffer(symbol_ids("".join(words)), np.uint8)
     phrases = phrase_hashes(word_hashes(symbols, lengths), [len(words)])
-    readings = np.frombuffer(b"".join(labels), np.uint8).astype(np.int64)[None]
+    readings = np.frombuffer(labels, np.uint8).astype(np.int64)[None]
     in_doubt = np.full((1, len(words)), -1, np.float32)
     beams = Beams(np.arange(len(words)), lengths, readings, in_doubt)
     return Candidates.of(phrases, beams).keys[:, 0]

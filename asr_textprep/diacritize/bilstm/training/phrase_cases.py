@@ -91,5 +91,5 @@ class CaseFinder:
         indices = np.repeat(list(rows), sizes).tolist()
         notes += (Note(indices[i], Event.UNREACHED, typed[i]) for i in np.flatnonzero(unreached))
         marked = {pair for pair in zip(tokens, labels, strict=True) if pair[1] != _UNKNOWN}
-        stems = stem_keys(*zip(*marked, strict=True))
+        stems = stem_keys([word for word, _ in marked], b"".join(own for _, own in marked))
         return Cases.joined(parts)._replace(stems=stems), known
