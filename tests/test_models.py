@@ -158,3 +158,11 @@ def test_the_journal_gives_arrays_back_and_builds_nothing_but_data(tmp_path):
     kept.write_bytes(pickle.dumps(print))
     with pytest.raises(pickle.UnpicklingError, match="is not data"):
         list(journal.map(np.arange, [3], int))
+
+
+def test_an_engine_reads_some_places_as_it_does_among_all():
+    engine = Models().diacritizer.get()
+    tokens, places = ["كتب", "الولد", "درسه", ".", "علم", "المدرس"], [1, 4]
+    every, some = (engine.rank(tokens, [4, 2], 6, only) for only in ((), places))
+    assert some == [own if i in places else {} for i, own in enumerate(every)]
+    assert all(some[i] for i in places)

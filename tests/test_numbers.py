@@ -435,7 +435,7 @@ def test_a_numbers_case_does_not_depend_on_the_batch():
 
 
 def test_the_diacritizer_in_use_is_the_one_that_is_asked():
-    def rank(tokens, lengths, n_best):
+    def rank(tokens, lengths, n_best, only):
         return [{make_reading(token, token + KASRA): 1.0} for token in tokens]
 
     models = SimpleNamespace(diacritizer=SimpleNamespace(get=lambda: SimpleNamespace(rank=rank)))

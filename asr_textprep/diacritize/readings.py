@@ -21,10 +21,16 @@ _TIDY_AND_COMPLETE = re.compile(f"(?={TIDY_WORD}$){COMPLETE.pattern}")
 class Engine(Protocol):
     """A diacritizer's model."""
 
-    def rank(self, tokens: Sequence[str], line_lengths: Sequence[int], n_best: int) -> list[NBest]:
+    def rank(
+        self,
+        tokens: Sequence[str],
+        line_lengths: Sequence[int],
+        n_best: int,
+        only: Sequence[int] = (),
+    ) -> list[NBest]:
         """Up to `n_best` readings for each token of some lines, which lie end to end.
 
-        Only Arabic words get any.
+        Only Arabic words get any. If `only` lists places, an engine may leave the others empty.
         """
 
 

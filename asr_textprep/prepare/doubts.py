@@ -27,6 +27,8 @@ from asr_textprep.utterance import NBest, Token, best_spoken
 
 _LISTED, _ALTERNATIVES, _CONTEXT = 100, 4, 5
 _SURE = 0.9
+# The share of the readings too unlikely to be listed that differ from the best only in the ending.
+_UNLISTED_ENDINGS = 0.25
 # A word with less doubt than this, on average, is one that its context decides: min or man.
 _LEAST_DOUBT = 0.3
 # A stem of three letters or more, and a pronoun.
@@ -92,7 +94,7 @@ def doubt(readings: NBest) -> float:
     for (_, _, letters, _, spoken), probability in readings.items():
         stem = spoken.rstrip(_VOWELS) if _IS_SIMPLE[letters] else _STEMS[spoken]
         stems[stem] = stems.get(stem, 0) + probability
-    return max(0, 1 - max(stems.values()))
+    return max(0, 1 - max(stems.values()) - _UNLISTED_ENDINGS * (1 - sum(stems.values())))
 
 
 def uncertainty(

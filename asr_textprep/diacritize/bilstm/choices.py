@@ -47,7 +47,7 @@ from asr_textprep.script.spelling import spellings
 from asr_textprep.script.tables import Interned
 
 # A reading that is less likely than this is not worth listing.
-NEGLIGIBLE = 0.01
+NEGLIGIBLE = 0.04
 # Log probabilities. Below the first, the phrase table can overrule a reading. Below the second,
 # other readings are worth listing.
 DOUBT, _SURE = -0.05, -0.001

@@ -70,7 +70,9 @@ class Bilstm:
         self._vocabulary: Vocabulary | None = None
         self._lock = threading.Lock()
 
-    def _batches(self, tokens: Sequence[str], line_lengths: Sequence[int]) -> Iterator[_Batch]:
+    def _batches(
+        self, tokens: Sequence[str], line_lengths: Sequence[int], only: Sequence[int] = ()
+    ) -> Iterator[_Batch]:
         with self._lock:
             # It is put back only when whole, so an interrupt cannot leave it half-filled.
             known, self._vocabulary = self._vocabulary, None
@@ -84,6 +86,12 @@ class Bilstm:
             letter_facts = known.letter_facts.array
         phrases = phrase_hashes(hashes[ids].view(np.uint64), line_lengths)
         for running, letter_rows, scores in self._scorer.score(encoded, ids, line_lengths):
+            if only:
+                is_kept = np.isin(running, only)
+                kept = is_kept.repeat(lengths[ids[running]])
+                running, letter_rows, scores = running[is_kept], letter_rows[kept], scores[kept]
+            if not len(running):
+                continue
             own, facts = ids[running], letter_facts.take(letter_rows, 0)
             if self._columns is not None:
                 scores = choices.in_our_columns(scores, self._columns)
@@ -102,9 +110,15 @@ class Bilstm:
             found = found._replace(words=beams.words[found.words])
             yield CloseCalls(batch.tokens, row_hashes(first, batch.lengths)[:, 1], found, scores)
 
-    def rank(self, tokens: Sequence[str], line_lengths: Sequence[int], n_best: int) -> list[NBest]:
+    def rank(
+        self,
+        tokens: Sequence[str],
+        line_lengths: Sequence[int],
+        n_best: int,
+        only: Sequence[int] = (),
+    ) -> list[NBest]:
         ranked: list[NBest] = [{} for _ in tokens]
-        for batch in self._batches(tokens, line_lengths):
+        for batch in self._batches(tokens, line_lengths, only):
             starts = batch.lengths.cumsum() - batch.lengths
             bonuses = partial(self.phrases.bonuses, batch.phrases)
             symbols, labels, chances = choices.choose_letters(

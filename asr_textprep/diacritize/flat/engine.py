@@ -84,7 +84,13 @@ class Flat:
             word = _possible(typed, correct_fathas(word).marks)
         return self._dictionary.correct(word, typed) if "dictionary" in self._corrections else word
 
-    def rank(self, tokens: Sequence[str], line_lengths: Sequence[int], n_best: int) -> list[NBest]:
+    def rank(
+        self,
+        tokens: Sequence[str],
+        line_lengths: Sequence[int],
+        n_best: int,
+        only: Sequence[int] = (),
+    ) -> list[NBest]:
         """One reading for each word, and no measure of doubt."""
         words, windows = list(map(as_word, tokens)), windows_of(line_lengths)
         texts = [" ".join(w.letters for w in words[at : at + n]) for n, at, _, _ in windows]

@@ -157,7 +157,13 @@ class Layered:
             decisions[i] = Decision(word, 3)
         return decisions
 
-    def rank(self, tokens: Sequence[str], line_lengths: Sequence[int], n_best: int) -> list[NBest]:
+    def rank(
+        self,
+        tokens: Sequence[str],
+        line_lengths: Sequence[int],
+        n_best: int,
+        only: Sequence[int] = (),
+    ) -> list[NBest]:
         """The layers give one reading, and no measure of doubt."""
         return [
             {_reading(token, word): 1.0} if word else {}

@@ -6,7 +6,7 @@ number's place, whose first word shows the case only in its last vowel.
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate, chain, islice
 from math import log
 from typing import NamedTuple
 
@@ -139,12 +139,13 @@ class NetworkChooser:
     def _read(self, groups: Sequence[Sequence[_Probe]]) -> Iterator[list[NBest]]:
         """The readings of each group's probes, from one call of the engine."""
         probes = list(chain.from_iterable(groups))
-        lengths, found = [len(probe.tokens) for probe in probes], []
+        starts = accumulate(lengths := [len(probe.tokens) for probe in probes], initial=0)
+        places, found = [next(starts) + probe.place for probe in probes], []
         if probes:
             engine = (self._models or Models()).diacritizer.get()
-            found = engine.rank([t for probe in probes for t in probe.tokens], lengths, _N_BEST)
-        starts = accumulate(lengths, initial=0)
-        return ([found[next(starts) + probe.place] for probe in group] for group in groups)
+            found = engine.rank([t for p in probes for t in p.tokens], lengths, _N_BEST, places)
+        wanted = map(found.__getitem__, places)
+        return (list(islice(wanted, len(group))) for group in groups)
 
     def __call__(self, lines: Sequence[ParsedLine]) -> list[list[Agreement]]:
         guesses, groups = list(map(case_guesses, lines)), []
