@@ -52,7 +52,6 @@ CASES = {
     "phonemize": Case("phonemize", "pronounce.Phonemizer()", "espeak-ng"),
     "phonemize-marked": Case("phonemize", "pronounce.Phonemizer()", "espeak-ng", "marked.txt"),
     "decompose": Case("decompose", "decompose.Decomposer()", "farasa"),
-    "denormalize": Case("denormalize", "denormalize.Denormalizer()"),
     "backmap": Case("backmap", "backmap.Backmapper()", "", "d2.txt"),
     "lexicon": Case("lexicon raw.txt -o a", "lexicon.build_lexicon('raw.txt', 'a')"),
     "prepare": Case("prepare raw.txt -o b", "prepare.prepare('raw.txt', 'b')"),
