@@ -3,8 +3,7 @@
 from asr_textprep.denormalize.amounts import Found, is_measured
 from asr_textprep.denormalize.cardinals import Number, below_hundred, ordinal
 from asr_textprep.denormalize.vocabulary import Kind, Line, fold, words_of
-from asr_textprep.normalize.numbers.calendar import MONTH_NAMES
-from asr_textprep.normalize.numbers.context import without_article
+from asr_textprep.normalize.numbers.context import MONTH_NAMES, without_article
 from asr_textprep.normalize.numbers.quantities import Date, Time
 from asr_textprep.script.letters import HEH, WAW
 

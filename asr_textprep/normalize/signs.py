@@ -7,7 +7,9 @@ from collections import defaultdict
 from asr_textprep.normalize.characters import signs_in
 from asr_textprep.normalize.english import is_english
 from asr_textprep.normalize.numbers.amounts import any_of
+from asr_textprep.normalize.numbers.codes import is_key
 from asr_textprep.normalize.numbers.context import (
+    MONTH_NAMES,
     is_counted,
     is_in,
     is_noun_in,
@@ -31,10 +33,11 @@ for _place, _sign, _words in read_table(__file__, "signs"):
 _IN, _FOR_EACH, _MORE_THAN, _OR_MORE = "فِي", "لِكُلِّ", "أَكْثَرُ مِنْ", "فَأَكْثَرَ"
 _ARABIC = f"{LETTERS}{MARKS}{TATWEEL}"
 _RAISED = "⁰¹²³⁴-⁹"
+_ARROWS = "→←⟶⟵⇒⇐➡⬅›"
 _SYMBOLS = "".join(sign for sign in CURRENCY_SIGNS if len(sign) == 1)
-_MAY_HOLD_ONE = re.compile(f"[-–xX+−±×*÷/^=≠≈<>≤≥&√∛~#№§{_RAISED}]")
+_MAY_HOLD_ONE = re.compile(f"[-–xX+−±×*÷/^=≠≈<>≤≥&√∛~#№§{_ARROWS}{_RAISED}]")
 _SIGN = re.compile(
-    f"(?={_MAY_HOLD_ONE.pattern}|[!⁻])(?:(?P<power>(?<=[0-9)])⁻?[{_RAISED}]+)|(?P<before>[√∛~#№§])"
+    f"(?={_MAY_HOLD_ONE.pattern}|[!⁻])(?:(?P<power>(?<=[0-9)])⁻?[{_RAISED}]+)|(?P<before>[√∛~#№§{_ARROWS}])"
     f"|(?P<operator>{any_of(SIGN_WORDS['operator'])}))"
 )
 _NUMBER_BEFORE = re.compile(
@@ -58,7 +61,8 @@ _IS_SUM = re.compile(
 )
 _DATE = re.compile("[0-9]+([-/])[0-9]+\\1[0-9]{4}|[0-9]{4}([-/])[0-9]+\\2[0-9]")
 _MEASURE_BEFORE = re.compile(
-    f"(?:[0-9][^0-9/.،:()]{{0,22}}[^\\W\\d]|[0-9] ?[%²³{_SYMBOLS}]|[{_SYMBOLS}] ?[0-9.,]+) ?$"
+    f"(?:[0-9][^0-9/.،:()]{{0,22}}(?:(?<![^ 0-9].)\\.)?[^\\W\\d]"
+    f"|[0-9] ?[%²³{_SYMBOLS}]|[{_SYMBOLS}] ?[0-9.,]+) ?$"
 )
 _PER_WHAT = re.compile(f" ?([{_ARABIC}]+[23²³]?|[A-Za-z]+[23²³]?)(?![\\w/])")
 _PER_ENGLISH = {"s": "ثانية", "day": "يوم", "month": "شهر", "mo": "شهر", "year": "سنة", "ل": "لتر"}
@@ -74,7 +78,14 @@ _RANGE = re.compile(
 _ITEM_NUMBER = re.compile(r"[1-9][0-9]*(?![\w*#])")
 _MAY_STAND_ALONE = re.compile(f"[*#{_SYMBOLS}{''.join(SIGN_WORDS['alone'])}]")
 _KEY = re.compile("[*#](?<= .)(?![^ .،؛:؟!])")
-_REACH = 40
+_HALF_DAY = "(?:ص|م|صباحا|مساء|ظهرا|[aApP][mM])"
+_HOUR_BEFORE = re.compile(f"(?:[0-9] ?(?!م ?$){_HALF_DAY}|:[0-5][0-9] ?م) ?$")
+_HOUR_AFTER = re.compile(f" ?[0-9]{{1,2}}(?::[0-5][0-9])? ?{_HALF_DAY}\\b")
+_DAY_BEFORE = re.compile(f"(?:([0-9]) )?([{LETTERS}]+) ?$")
+_DAY_AFTER = re.compile(f" ?(?:([0-9]{{1,2}}) )?([{LETTERS}]+)( [0-9])?")
+_UNIT_BEFORE = re.compile("[0-9] ?[A-Za-z]{1,4} ?$")
+_PER_MANY = re.compile(f" ?10{{1,3}} ?(?:{any_of(UNIT_SIGNS)})\\b")
+_REACH, _SENTENCE = 40, 120
 
 
 def _per(left: str, right: str) -> tuple[str, int] | None:
@@ -105,9 +116,27 @@ def _plus(start: int, left: str, right: str) -> Replacement | None:
         return None if is_clitic else Replacement(start, start + 1, f" {SIGN_WORDS['name']['+']}")
     if not (number := _WHOLE_NUMBER.search(left)) or _LONG_DIGITS.search(number[0]):
         return None
+    if words_before(left[: number.start()])[:2] == plain(_MORE_THAN).split()[::-1]:
+        return Replacement(start, start + 1, "")
     if _WORD_AFTER.match(right) and is_counted(plain(right.split()[0])):
         return Replacement(start - len(number[0]), start + 1, f"{_MORE_THAN} {number[0]}")
     return Replacement(start, start + 1, f" {_OR_MORE}")
+
+
+def _is_span(left: str, right: str) -> bool:
+    """Whether a dash joins two hours, two days of the week or two days with their months."""
+    left, right = plain(left), plain(right)
+    if _HOUR_BEFORE.search(left) and _HOUR_AFTER.match(right):
+        return True
+    last = _DAY_AFTER.match(right)
+    if not last or not (last[2] in MONTH_NAMES or is_in("weekday", last[2])):
+        return False
+    if not (first := _DAY_BEFORE.search(left)):
+        return False
+    if first[1] and last[1]:
+        return {first[2], last[2]} <= MONTH_NAMES
+    is_list = "-" in left[: first.start()][-2:] or right[last.end() :].lstrip().startswith("-")
+    return is_in("weekday", first[2]) and is_in("weekday", last[2]) and not is_list
 
 
 def _is_operator(sign: str, left: str, right: str) -> bool:
@@ -136,7 +165,8 @@ def _is_operator(sign: str, left: str, right: str) -> bool:
         is_own = left.endswith(" ") and not right.startswith(" ")
         return between_words or (between_terms and not is_own and (between_digits or is_sum))
     asks = right.lstrip()[:1] in ("", "؟", "?") and _DIGIT_BEFORE.search(left)
-    compares = sign in _COMPARISONS or (sign == "=" and _LAST_WORD.search(left.rstrip()))
+    is_named = _LAST_WORD.search(left.rstrip()) or _UNIT_BEFORE.search(left)
+    compares = sign in _COMPARISONS or (sign == "=" and is_named)
     is_result = (sign == "=" and asks) or (compares and _DIGIT_AFTER.match(right))
     return bool(between_terms or is_result or (between_words and sign not in "^≈"))
 
@@ -151,16 +181,21 @@ def _replacement(line: str, sign: re.Match[str]) -> Replacement | None:
         return Replacement(start, end, f" {SIGN_WORDS['operator'][text]} ")
     if text == "/" and (per := _per(left, right)):
         return Replacement(start, end + per[1], f" {per[0]} ")
+    if text == "/" and _MEASURE_BEFORE.search(left) and _PER_MANY.match(right):
+        return Replacement(start, end, f" {_FOR_EACH} ")
+    if text in f"{_ARROWS}>" and _WORD_BEFORE.search(left) and _WORD_AFTER.match(right):
+        return Replacement(start - 1, end, "،")  # the steps of a route, or of a path through menus
     if text == "+":
         return _plus(start, left, right)
-    if text in "-–~" and _RANGE.search(left[-4:] + text + right[:3]):
+    is_range = text in "-–~" and _RANGE.search(left[-4:] + text + right[:3])
+    if is_range or (text in "-–" and _is_span(left, right)):
         is_between = "بين" in words_before(left)[:3]
         return Replacement(start, end, f" {MSA.phrases['and' if is_between else 'to']} ")
     if text in SIGN_WORDS["before"] and _DIGIT_AFTER.match(right):
         # Kaldi's #0 and #1, a hashtag and a phone's *100# hold no "number".
         if text == "#" and not (_WORD_BEFORE.search(left) and _ITEM_NUMBER.match(right)):
             return None
-        is_said = text == "#" and any(is_noun_in("label", word) for word in words_before(left)[:1])
+        is_said = text == "#" and any(is_noun_in("label", word) for word in words_before(left)[:2])
         return Replacement(start, end, "" if is_said else f" {SIGN_WORDS['before'][text]} ")
     return None
 
@@ -199,8 +234,8 @@ def find_lone_signs(line: str) -> list[Replacement]:
             Replacement(*sign.span(), " " * line.endswith(TATWEEL, 0, sign.start()) + words)
         )
     for key in _KEY.finditer(line):
-        before = words_before(line[max(0, key.start() - _REACH) : key.start()])
-        if any(is_noun_in("press", word) for word in before):
+        left = line[max(0, key.start() - _SENTENCE) : key.start()]
+        if is_key(left) or any(is_noun_in("press", word) for word in words_before(left[-_REACH:])):
             found.append(Replacement(*key.span(), verbalize(Code((key[0],)))))
     found.sort()
     return [] if found and is_english(line) else found

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from operator import attrgetter, getitem
 
+from asr_textprep.normalize.numbers.declension import Case, State, dual
+from asr_textprep.normalize.numbers.words import MSA as NUMBER_WORDS
 from asr_textprep.pronounce.endings import End, WordForms, with_endings
 from asr_textprep.pronounce.phones import ONSET, STEM_START
 from asr_textprep.pronounce.spelling import to_phones
@@ -19,6 +21,8 @@ BREAK = "|"
 _SILENT_ONSET = re.compile(f"{BETWEEN_WORDS}{ONSET}.(?<![{BREAK}\n]...)")
 # The l in the name of God is plain after i: bi-llah.
 _PLAIN_L = re.compile(f"i[{STEM_START}{BETWEEN_WORDS}]*LL")
+# "Two" with no ending, as in a code, starts afresh: wahid ithnan, and not wahidi thnan.
+_COUNTED_OFF = {dual(NUMBER_WORDS.digits[2].masculine, case, State.PAUSAL) for case in Case}
 
 
 def unchanging(phones: str, kind: End) -> WordForms:
@@ -59,4 +63,6 @@ def word_forms(words: Iterable[str], dialect: Dialect = MSA) -> dict[str, WordFo
         if at:
             clusters = CLUSTER.findall(word)
             forms[word] = _compound(*pronounced(["".join(clusters[:at]), "".join(clusters[at:])]))
+    for word in _COUNTED_OFF & forms.keys():
+        forms[word] = WordForms.always(forms[word].full.replace(ONSET, "C"))
     return forms

@@ -36,6 +36,9 @@ _PLURAL_ENDING = in_arabic([("s", ["Z"])])
 # PlayStation, Wi-Fi, iPhone, O'Brien
 _COMPOUND = re.compile("(?=.{2,30}$)(?!.*[A-Z]{2})[A-Za-z]+(?:[-'][A-Za-z]+)*")
 _LONGEST_ACRONYM = 3
+_SHORT_WORDS = frozenset(
+    word for (row,) in read_table(__file__, "capitals") for word in row.split()
+)
 # Capitals that no syllables fit are an acronym too: NASA is a word, but UNHCR and HDMI are not.
 _UNSAYABLE = re.compile(
     "[^AEIOUY]{4}|[^AEIOUYS][^AEIOUY][^AEIOUYS]$|^[^AEIOUYS][^AEIOUYLRHW]|[AEIOU]{3}"
@@ -53,7 +56,8 @@ def _plain(token: str) -> str:
 
 
 def _may_be_word(part: str) -> bool:
-    shortest = _LONGEST_ACRONYM + 1 if part.isupper() and "'" not in part else 2
+    is_acronym = part.isupper() and "'" not in part and part not in _SHORT_WORDS
+    shortest = _LONGEST_ACRONYM + 1 if is_acronym else 2
     return len(part) >= shortest and bool(re.search("[aeiouy]", part.lower()))
 
 

@@ -65,6 +65,8 @@ def _guess(mention: Mention, since_last: str, *, is_first: bool) -> Guess:
         and context.is_noun_in("apposed", before[0])
     ):
         return cases.of_noun(before)._replace(trust=Trust.CERTAIN)
+    if follows_word and isinstance(first, Date) and cases.is_dated_subject(before):
+        return Guess(Case.NOMINATIVE, Trust.CERTAIN)
     if follows_word and isinstance(first, Date | Year):  # it completes the word before it
         return Guess(Case.GENITIVE, Trust.CERTAIN)
     if not is_first and cases.is_coordinated(clitics, since_last):

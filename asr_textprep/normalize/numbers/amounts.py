@@ -18,6 +18,7 @@ from asr_textprep.script.letters import (
     LETTERS,
     MARKS,
     TATWEEL,
+    TEH,
     TEH_MARBUTA,
     YEH,
     strip_marks,
@@ -92,7 +93,9 @@ def is_surely_counted(word: str) -> bool:
     return bool(nouns.known_noun(word)) or is_accusative or is_in("single", word)
 
 
-def _with_followers(noun: Noun, after: str, end: int) -> tuple[Noun, int]:
+def _with_followers(
+    noun: Noun, after: str, end: int, *, is_plural: bool = False
+) -> tuple[Noun, int]:
     """`noun` with the adjectives or the complement that start at `end`, and where they end."""
     name = plain(noun.singular)
     is_unit = name in nouns.UNITS or name in nouns.CURRENCIES
@@ -100,7 +103,8 @@ def _with_followers(noun: Noun, after: str, end: int) -> tuple[Noun, int]:
         spelled = strip_marks(word[2]).replace(TATWEEL, "")
         if context.only_looks_like_adjective(spelled, after[word.end() :], follows_unit=is_unit):
             break
-        if stem := context.adjective_stem(spelled, noun.is_feminine, is_negated=bool(word[1])):
+        is_feminine = noun.is_feminine or is_plural  # as the adjectives of plural things are
+        if stem := context.adjective_stem(spelled, is_feminine, is_negated=bool(word[1])):
             noun = noun._replace(adjectives=(*noun.adjectives, (word[1] or "") + stem))
         elif not (noun.adjectives or noun.complement or word[1]) and context.completes(
             name, plain(spelled)
@@ -129,10 +133,19 @@ def _singular(word: str, number: Cardinal) -> Noun | None:
     return Noun(typed, "") if context.is_single(name) else None
 
 
+def of_plural(word: str) -> Noun | None:
+    """The noun of a plain plural that is no singular too."""
+    if word in nouns.SINGULARS:
+        return None
+    stem = word.removesuffix(ALEF + TEH)
+    is_sound = stem != word and is_in("single", stem) and not context.is_feminine(word, plural=True)
+    return nouns.PLURALS.get(word) or (Noun(stem, "") if is_sound else None)
+
+
 def _as_unit(after: str, word: re.Match[str], number: Cardinal) -> tuple[Noun, int] | None:
     """A counted noun whose form the number changes, with its followers and where they end.
 
-    "3 day" becomes "three days", and "2 book" is said with the dual alone.
+    "3 day" becomes "three days", and "2 book" and "2 books" are said with the dual alone.
     """
     if number.decimals:  # only money changes: its decimals are cents
         currency = nouns.known_noun(plain(word[2]))
@@ -142,6 +155,10 @@ def _as_unit(after: str, word: re.Match[str], number: Cardinal) -> tuple[Noun, i
         _, digits = nouns.SUBUNITS.get(nouns.name_of(currency), (None, 0))
         return (currency, end) if len(number.decimals) == digits else None
     rest = number.value % 100
+    if (rest in (1, 2) or rest > 10) and (single := of_plural(plain(word[2]))):
+        if not nouns.known_noun(plain(word[2])):  # as it was typed, with its hamza
+            single = single._replace(singular=strip_marks(word[2]).removesuffix(ALEF + TEH))
+        return _with_followers(single, after, word.end(), is_plural=True)
     if not rest or not (bare := _singular(word[2], number)):
         return None
     noun, end = _with_followers(bare, after, word.end())
@@ -271,6 +288,14 @@ def parse_number(number: Written, digits: str, after: str) -> Cardinal | None:
     return parse_digits(digits.replace(".", "") if is_grouped else digits)
 
 
+def first_of_range(first: Cardinal, of: Measure) -> Cardinal:
+    """One and two are said through the noun of the other end: "two days to three days"."""
+    unit = of.unit or nouns.PLURALS.get(of.noun)
+    if first not in (Cardinal(1), Cardinal(2)) or of.scale or not unit or unit[0] == unit[1]:
+        return first
+    return Cardinal(first.value, unit=unit._replace(complement=""))
+
+
 def parse_amount(number: Written) -> Parsed | None:
     other = OTHER_END.match(number.after)
     after = number.after[other.end() :] if other else number.after
@@ -280,6 +305,7 @@ def parse_amount(number: Written) -> Parsed | None:
         far = measure_of(after)
         noun = "" if far.scale else plain(far.unit.singular) if far.unit else far.noun
         state = State.DEFINITE if number.definite else State.INDEFINITE
+        value = value if number.definite else first_of_range(value, far)
         return Parsed(value, 0, state, noun, context.is_plural(noun))
     of = measure(number.after, value, number.symbol)
     if number.is_near("label") and not (of.scale or of.share or _SIGN.match(number.after)):

@@ -4,18 +4,17 @@ import re
 from dataclasses import replace
 
 from asr_textprep.normalize.numbers import amounts
-from asr_textprep.normalize.numbers.context import is_in, is_single, plain
+from asr_textprep.normalize.numbers.context import (
+    MONTH_NAMES,
+    is_in,
+    is_single,
+    is_stem_in,
+    sentence_before,
+)
 from asr_textprep.normalize.numbers.quantities import Date, Era, Pair, Series, Year
 from asr_textprep.normalize.numbers.written import OTHER_END, Parsed, Written, next_words
 from asr_textprep.script.letters import ALEF, LETTERS, MARKS, TATWEEL, TEH
-from asr_textprep.script.tables import read_table
 
-# The first word of every month's name.
-MONTH_NAMES = frozenset(
-    plain(name)
-    for _, gregorian, hijri, others in read_table(__file__, "msa/months")
-    for name in (gregorian, hijri.split()[0], *others.split())
-)
 _THIS_MONTH = re.compile(r" من (?:هذا|ذلك|نفس) الشهر\b")
 _ERA = re.compile(
     f" ?(?:(ه{TATWEEL}*|هجرية?|للهجرة)|(م{TATWEEL}*|ميلادية?|للميلاد))(?![{LETTERS}{MARKS}0-9²³])"
@@ -24,6 +23,8 @@ _OF, _TO, _YEAR, _BEFORE_CHRIST = "من", "الى", "سنة", ("قبل", "الم
 _OF_IT = "منه"
 _PLURAL = ALEF + TEH
 HIJRI_YEARS, _YEARS = range(1300, 1500), range(1000, 2100)
+# As on a card: 09/27.
+_EXPIRY = re.compile("(?:0[1-9]|1[0-2])/[2-4][0-9]")
 _TWO_YEARS = re.compile("([0-9]{4})[,،]([0-9]{4})")
 
 
@@ -68,6 +69,14 @@ def _full_date(parts: list[str], after: str) -> Parsed | None:
     return _in_year(date, year, after) if date and year.isdigit() and len(year) in (2, 4) else None
 
 
+def _is_expiry(number: Written) -> bool:
+    if not _EXPIRY.fullmatch(number.digits):
+        return False
+    words = sentence_before(number.text_before)
+    is_of_card = number.is_near("ending", 2) and any(is_stem_in("card", word) for word in words)
+    return is_of_card or any(is_stem_in("expiry", word) for word in words[:5])
+
+
 def _short_date(number: Written) -> Parsed | None:
     """A month and its year, or a day and its month after a word that announces a date."""
     first, second = number.parts
@@ -77,6 +86,8 @@ def _short_date(number: Written) -> Parsed | None:
         is_dated = number.is_near("dated", 3) or number.is_near("when") or number.is_near("month")
         is_dated = is_dated or number.previous in (_OF, _TO) or bool(_ERA.match(number.after))
         return _in_year(Date(month=int(first)), second, number.after) if is_dated else None
+    if _is_expiry(number):
+        return Parsed(Date(month=int(first), year=Year(2000 + int(second))))
     if not (date := _day_and_month(first, second)):
         return None
     is_no_fraction = int(first) > int(second) or int(second) > 10 or "0" in (first[0], second[0])

@@ -149,6 +149,12 @@ def after(before: Sequence[str], *, is_awaited: bool = False) -> Guess:
     return Guess(Case.ACCUSATIVE if _LOOKS_LIKE_VERB.fullmatch(word) else Case.GENITIVE, Trust.WEAK)
 
 
+def is_dated_subject(before: Sequence[str]) -> bool:
+    """Whether a date is the predicate of the last word: "your appointment is the first of May"."""
+    is_definite = without_article(before[0]) or without_pronoun(before[0]) != before[0]
+    return bool(is_definite) and is_in("appointment", before[0])
+
+
 def of_noun(before: Sequence[str]) -> Guess:
     """The case of the definite noun ``before[0]``, which an ordinal agrees with."""
     if before[0].removeprefix(WAW).startswith(PREPOSITIONS) and without_article(before[0]):

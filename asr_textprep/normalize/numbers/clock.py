@@ -35,6 +35,8 @@ def time_of(digits: str, period: Period | None, *, is_period_written: bool) -> T
     hour, minute, second = map(int, match.groups("0"))
     if not (period or is_period_written or 0 < hour <= 12):
         period = "evening" if 12 < hour < 24 else "morning"
+    if hour == 12 and period == "evening":  # "twelve in the evening" would be taken for midnight
+        period = "noon"
     return Time(hour % 12 or 12, minute, second, period)
 
 
@@ -79,7 +81,8 @@ def parse_time(number: Written) -> Parsed | None:
         return None
     after_hour = context.without_article(number.previous) == _HOUR
     period = _PERIOD.match(number.after)
-    if not period and amounts.measure_of(number.after).is_certain:
+    is_clock = after_hour and ":" in number.digits
+    if not (period or is_clock) and amounts.measure_of(number.after).is_certain:
         return None  # "the price of the hour is 20 riyals"
     first, second = number.following
     is_period_written = is_in("daytime", first) or (

@@ -69,6 +69,15 @@ _FEMININE_ADJECTIVE = re.compile(
 )
 _YEAR_FOLLOWS = re.compile(' ?[(«"“]?[0-9]{3,4}(?![0-9])')
 _COMPLEMENT_FOLLOWS = re.compile(f' ?[(«"“]?[0-9]| {ARTICLE}')
+# The first word of every month's name.
+MONTH_NAMES = frozenset(
+    bare_alefs(_NO_LETTER.sub("", name))
+    for _, gregorian, hijri, others in read_table(__file__, "msa/months")
+    for name in (gregorian, hijri.split()[0], *others.split())
+)
+_DATE_FOLLOWS = re.compile(f" [0-9]{{1,4}}(?:[-/][0-9]|(?: من)? ([{LETTERS}]+))")
+_SENTENCE_END = re.compile(r"[!?؟؛]|\.(?= )(?<!\..\.)")
+_SENTENCE_WORD = re.compile(f"[{LETTERS}]+|[a-z]+|[0-9]+")
 _NEXT_WORD = re.compile(f" ([{LETTERS}]+)")
 
 
@@ -129,6 +138,11 @@ def _stems(word: str) -> Iterator[str]:
 def words_before(text: str) -> list[str]:
     """The last plain words, numbers and punctuation marks of `text`, nearest first."""
     return _BEFORE.findall(plain(text))[: -_CLAUSE - 2 : -1]
+
+
+def sentence_before(text: str) -> list[str]:
+    """The plain Arabic words, Latin words and numbers of the last sentence, nearest first."""
+    return _SENTENCE_WORD.findall(plain(_SENTENCE_END.split(text)[-1]).lower())[::-1]
 
 
 def without_article(word: str) -> str | None:
@@ -192,6 +206,8 @@ def is_time_adverb(word: str, after: str, *, needs_day: bool = False) -> bool:
         return bool(_YEAR_FOLLOWS.match(after))
     if word in _CLASSES["daytime"] and not needs_day:
         return True
+    if word in _CLASSES["date"] and (date := _DATE_FOLLOWS.match(plain(after[:30]))):
+        return not date[1] or date[1] in MONTH_NAMES
     following = _NEXT_WORD.match(plain(after[:30]))
     is_day = following and following[1] in _CLASSES["day"]
     return bool(is_day) and (word in _CLASSES["daytime"] or word in _CLASSES["date"])

@@ -27,7 +27,11 @@ def _by_name(rows: list[list[str]]) -> dict[str, Noun]:
 _UNITS, _CURRENCIES = read_table(__file__, "units"), read_table(__file__, "currencies")
 UNITS, CURRENCIES = _by_name(_UNITS), _by_name(_CURRENCIES)
 SINGULARS = UNITS | CURRENCIES | _by_name(read_table(__file__, "things"))
-PLURALS = {plain(noun.plural): noun._replace(adjectives=()) for noun in SINGULARS.values()}
+PLURALS = {
+    plain(noun.plural): noun._replace(adjectives=())
+    for noun in SINGULARS.values()
+    if plain(noun.singular) in SINGULARS  # not the "frames" of "frames a second"
+}
 HOUR, MINUTE, SECOND = (UNITS[name] for name in ("ساعة", "دقيقة", "ثانية"))
 SCALES = {
     plain(spelling) + alef: Noun(singular, plural)

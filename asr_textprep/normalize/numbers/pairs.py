@@ -2,18 +2,23 @@
 
 import re
 import unicodedata
-from dataclasses import replace
 
 from asr_textprep.normalize.numbers import amounts, clock
 from asr_textprep.normalize.numbers.amounts import Measure, parse_digits
 from asr_textprep.normalize.numbers.codes import code_of
-from asr_textprep.normalize.numbers.context import is_in, is_stem_in
+from asr_textprep.normalize.numbers.context import (
+    is_in,
+    is_stem_in,
+    sentence_before,
+    without_article,
+)
 from asr_textprep.normalize.numbers.declension import State
 from asr_textprep.normalize.numbers.quantities import (
     Cardinal,
     Code,
     Fraction,
     Link,
+    Ordinal,
     Pair,
     Quantity,
     Series,
@@ -22,6 +27,7 @@ from asr_textprep.normalize.numbers.written import Parsed, Written, next_words
 
 VULGAR = "¼-¾⅐-⅞"
 _MIXED = re.compile(f" ?[{VULGAR}]| [1-7]/[2348](?![0-9/]| /)")
+_VERSION = re.compile(r"([0-9]{1,3})\.(0|[1-9][0-9]?)")
 _FULL_MARKS = (5, 10, 20, 100)
 
 
@@ -66,6 +72,12 @@ def _slashed(number: Written, first: Cardinal, second: Cardinal, of: Measure) ->
     is_rated = any(is_stem_in("rated", word) for word in (*number.before[:4], number.following[0]))
     is_rated = is_rated or (second.value == 5 and not number.following[0])
     is_fraction = is_part and not first.decimals and 0 < first.value < second.value < 10
+    step = without_article(number.previous) or ""
+    if is_part and first.value and not (first.decimals or of.length):
+        if is_in("step", step):  # "the first step of three"
+            return Parsed(Pair(Ordinal(first.value), "out_of", second), noun=step, head=0)
+        if is_stem_in("step", number.previous):
+            return _linked(first, "out_of", second, Measure())
     if number.is_near("label", 2):
         return _linked(first, "over", second, Measure())
     if is_part and (is_rated or (second.value in _FULL_MARKS and not is_fraction)):
@@ -97,9 +109,7 @@ def parse_pair(number: Written) -> Parsed | None:
         return None if is_whole and number.is_near("book") else _slashed(number, first, second, of)
     if _size(first) >= _size(second):
         return None
-    if second.value == 2 and of.unit:  # "1-2 days" is "a day to two days"
-        return _linked(replace(first, unit=of.unit), number.range_link, second, of)
-    return _linked(first, number.range_link, second, of)
+    return _linked(amounts.first_of_range(first, of), number.range_link, second, of)
 
 
 def parse_model(number: Written) -> Parsed | None:
@@ -112,6 +122,16 @@ def parse_model(number: Written) -> Parsed | None:
     ):
         return None
     return Parsed(Series((Cardinal(number.whole),)))
+
+
+def parse_version(number: Written) -> Parsed | None:
+    """The dot of a version is no decimal point: 3.10 follows 3.9, and 3.0 keeps its zero."""
+    match = _VERSION.fullmatch(number.digits)
+    if not match or number.symbol or amounts.measure_of(number.after).length:
+        return None
+    if not any(is_stem_in("version", word) for word in sentence_before(number.text_before)[:1]):
+        return None
+    return Parsed(Series(tuple(Cardinal(int(part)) for part in match.groups()), is_dotted=True))
 
 
 def parse_series(number: Written) -> Parsed:

@@ -38,7 +38,7 @@ _NUMBER = re.compile(
     "|[0-9]+(?:(?:[.,،:]| ?[-–/] ?)[0-9]+){0,40})"
     f"|(?P<vulgar>[{VULGAR}])"
 )
-_MAY_START = re.compile(f"[0-9*#<•{LATIN}{VULGAR}]")
+_MAY_START = re.compile(f"[0-9*#<•{LATIN}{VULGAR}]|\\((?=[0-9])")
 # Proclitics stay attached: bi-khamsa.
 _LEAD = re.compile(
     f"(?:(?<![{LETTERS}{MARKS}{TATWEEL}])(?<!ص[.])"
@@ -58,6 +58,7 @@ _KINDS: tuple[Callable[[Written], Parsed | None], ...] = (
     ordinals.parse_ordinal,
     clock.parse_time,
     calendar.parse_years,
+    pairs.parse_version,
     pairs.parse_model,
     pairs.parse_mixed,
     pairs.parse_pair,

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from asr_textprep.script.letters import TEH_MARBUTA
 
 Era = Literal["hijri", "gregorian"]
-Period = Literal["morning", "evening"]
+Period = Literal["morning", "noon", "evening"]
 Share = Literal["percent", "permille"]
 Link = Literal["to", "and", "out_of", "over"]
 

@@ -34,8 +34,13 @@ def replacement(
     if lead.definite and not without_article(strip_marks(said[:8])):
         said = with_article(said)
     apart = " " * bool(lead.clitics and said[0].isascii())  # before the letters of a code
-    said = lead.bracket + with_clitics(lead.clitics, apart + said) + parsed.closing
-    return spaced(line, mention.start, mention.end, said)
+    said, end = with_clitics(lead.clitics, apart + said), mention.end
+    # Brackets are pauses, and there is none between a number and what it counts: "(3) messages".
+    if lead.bracket == "(" and parsed.noun and parsed.head is None and line.startswith(") ", end):
+        end += 1
+    elif lead.bracket + parsed.closing != "()":
+        said = lead.bracket + said + parsed.closing
+    return spaced(line, mention.start, end, said)
 
 
 def find_numbers_in(

@@ -83,7 +83,7 @@ def _fixed(number: int, state: State, words: NumberWords) -> str | None:
 
 def _unit(digit: int, case: Case, state: State, is_feminine: bool, words: NumberWords) -> str:
     stem = words.digits[digit][is_feminine]
-    if digit < 3 and state == State.CONSTRUCT:  # one and two never govern a noun
+    if digit in (1, 2) and state == State.CONSTRUCT:  # one and two never govern a noun
         state = State.INDEFINITE
     inflect = dual if digit == 2 else decline
     return _fixed(digit, state, words) or inflect(stem, *words.ending(case, state))
