@@ -15,7 +15,7 @@ from asr_textprep.normalize.numbers.quantities import Date, Era, Pair, Series, Y
 from asr_textprep.normalize.numbers.written import OTHER_END, Parsed, Written, next_words
 from asr_textprep.script.letters import ALEF, LETTERS, MARKS, TATWEEL, TEH
 
-_THIS_MONTH = re.compile(r" من (?:هذا|ذلك|نفس) الشهر\b")
+_THIS_MONTH = re.compile(r" من (?:(?:هذا|ذلك|نفس) ال|كل )شهر\b")
 _ERA = re.compile(
     f" ?(?:(ه{TATWEEL}*|هجرية?|للهجرة)|(م{TATWEEL}*|ميلادية?|للميلاد))(?![{LETTERS}{MARKS}0-9²³])"
 )

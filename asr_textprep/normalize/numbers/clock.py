@@ -18,6 +18,7 @@ _NO_COLON = re.compile("(?:[01][0-9]|2[0-3]|[0-9]{1,2},)[0-5][0-9]")
 _EARLIER_TIME = re.compile(
     f"[0-9] ?(?:ص{_ENDS}|صباح|ظهر|عصر|مساء)|:[0-5][0-9]|الساعة|من [0-9]{{1,2}} "
 )
+_SPAN_OPENS = re.compile("الساعة [0-9]{1,2}(?::[0-5][0-9])? (?:[إا]ل[ىي]|و?حتى) $")
 # 1 س 20 د, 2h 5m 3s
 _SHORT_DURATION = re.compile(
     f"(?:([0-9]{{1,3}}) ?(?:س|hr?)(?: ?و)? ?)?"
@@ -49,7 +50,11 @@ def _is_hour(number: Written, after: str) -> bool:
         return False
     follows_time = bool(_EARLIER_TIME.search(number.text_before[-30:]))
     if period := _PERIOD.match(after):
+        if number.is_near("operator") or is_in("operator", next_words(after[period.end() :])[0]):
+            return False
         return period[2] != _METRE or (follows_time and not number.is_near("length", 6))
+    if _SPAN_OPENS.search(number.text_before):
+        return not amounts.measure_of(after).noun
     first, second = next_words(after)
     if not is_in("daytime", first) and (first, second) != (_AFTER, "الظهر"):
         return False

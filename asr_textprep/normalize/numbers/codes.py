@@ -38,6 +38,8 @@ _WORDS = re.compile(f"[{LETTERS}]+|[A-Za-z]+|[0-9]+|[.!?؟؛،:]")
 _IS_YOUR = re.compile(f" (?:هو (\\S+)|ك([{LETTERS}]+))")
 _AIRLINE = re.compile(r"\b(?:[A-Z][A-Z0-9]|[0-9][A-Z])[ -]?$")
 _FLIGHT = re.compile("[A-Z][A-Z0-9]-?[0-9]{3,4}")
+# Toll-free and unified numbers in the Gulf, which have no leading zero.
+_SERVICE_LINE = re.compile("(?:800[0-9]{7}|9200[0-9]{5}|600[0-9]{6})(?<!00000)")
 _TO = ("الى", "على", "الرقم", "للرقم")
 _TRANSFER, _LAST = ("من", "الى"), "اخر"
 _IS = (":", "هو", "هي")
@@ -170,6 +172,9 @@ def _is_code(number: Written, written: str) -> bool:
         or (is_numbered and _LAST in number.before[:3])
         or (number.previous == BEH and number.is_near("ending", 2))
         or _CARD.fullmatch(written)
+        or (_SERVICE_LINE.fullmatch(written) and number.before and not of.noun)
+        or (number.is_near("service") and number.is_near("number", 3) and not of.noun)
+        or (is_stem_in("tracked", number.previous) and len(runs[0]) > 4 and digits[-2:] != "00")
         or (not of.noun and _is_to_be_typed(number, written))
         or (_AIRLINE.search(number.text_before) and _is_flight(number.before))
         or (number.is_near("phone", 3) and not (of.noun and len(digits) < _PHONE_DIGITS))

@@ -16,6 +16,7 @@ _LATIN_BESIDE = re.compile("[A-Za-z]")
 _AGE = re.compile("(?:ال)?عمر")
 _DECADE = re.compile("(?:ي?ن)?ي?ات")
 _DUAL = re.compile(f"[{ALEF}{YEH}]{NOON}$")
+_OF_SO_MANY = re.compile(" من (?:أصل )?[0-9]")
 _OF, _YEAR, _HOUR = "من", "سنة", "ساعة"
 _FEMININE = "ملكة"  # "queen", which gives a name its gender
 _QUEENS = ("الملكة", "الامبراطورة")
@@ -78,6 +79,7 @@ def parse_ordinal(number: Written) -> Parsed | None:
     if single := _ordered_singular(nouns[0]):
         nouns[0] = single  # "in the two minutes, the 47th and the 61st"
     is_ordered = is_in("ordered", nouns[0]) or (number.definite and is_in("ordered", nouns[-1]))
+    is_ordered = is_ordered or (is_in("step", nouns[0]) and bool(_OF_SO_MANY.match(number.after)))
     owner = number.before[head + 1 :][:1]  # "the market's 15 sectors"
     if number.definite and not is_ordered and any(map(context.is_plural, owner)):
         nouns, head = owner, head + 1
