@@ -95,6 +95,10 @@ def test_a_letter_that_labels_is_said_by_its_name(line, name):
     assert Normalizer()(line) == line.replace("(", "").replace(")", "")
 
 
+def test_initials_are_said_by_their_names():
+    assert said("أ.ف.ب:") == ["ʔalif", "faːʔ", "baːʔ"]
+
+
 def test_two_in_a_code_does_not_lean_on_the_digit_before_it():
     assert said("012") == ["sˤifr", "waːħid", "ʔiθnaːn"]
 

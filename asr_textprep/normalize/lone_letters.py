@@ -27,9 +27,10 @@ _OTHER_GENDER = re.compile(
     f"| ?\\({TATWEEL}*{TEH_MARBUTA}\\))"
 )
 # These are particles too. Any other lone letter is said by its name anyway.
-_PARTICLE = re.compile(f"[ (][{_QUESTION}{BEH}{FEH}{KAF}{LAM}{WAW}](?![^ ).،؟:])")
+_PARTICLE = re.compile(f"[ (.][{_QUESTION}{BEH}{FEH}{KAF}{LAM}{WAW}](?![^ ).،؟:])")
 _CLOSES = re.compile(r"[)،؟]|\.(?!\.)|$")
 _LETTER_BEFORE = re.compile(f"(?<![{_ARABIC}])(?!{WAW})[{LETTERS}] $")
+_INITIAL_BEFORE = re.compile(f"(?<![{_ARABIC}])[{LETTERS}]\\.$")
 _LETTER_AFTER = re.compile(f" (?!{WAW})[{LETTERS}](?![{_ARABIC}])")
 _REACH = 20
 
@@ -44,7 +45,7 @@ def find_other_genders(line: str) -> list[Replacement]:
 def _is_name(letter: str, left: str, right: str) -> bool:
     if letter == WAW:
         return right.startswith((")", ". "))
-    if letter == _QUESTION or _CLOSES.match(right):
+    if letter == _QUESTION or _CLOSES.match(right) or _INITIAL_BEFORE.search(left):
         return True
     is_in_row = _LETTER_BEFORE.search(left) or _LETTER_AFTER.match(right)
     return bool(is_in_row) or any(is_noun_in("lettered", word) for word in words_before(left)[:1])
