@@ -90,7 +90,7 @@ def plain_characters(line: str) -> str:
     return _UNUSUAL.sub(lambda match: match[0].translate(_CHARACTERS), with_final_yehs(line))
 
 
-@lru_cache(4)
+@lru_cache(2048)  # each step goes through a whole batch of lines before the next starts
 def signs_in(line: str) -> str:
     """The characters of a line that are no Arabic letters, marks or spaces.
 
