@@ -145,7 +145,8 @@ def count_readings(
         Start.PAUSE if pause or not own else Start.VOWEL_I if own[end][-1] == "i" else Start.WORD  # type: ignore[index]
         for own, end, pause in zip(said, ends, pauses, strict=True)
     ]
-    contexts, words = np.array(starts[:-1], np.int64) * ENDS + np.array(ends, np.int64), [*readings]
+    before, after = (np.frombuffer(bytes(side), np.uint8) for side in (starts[:-1], ends))
+    contexts, words = before.astype(np.int64) * ENDS + after, [*readings]
     for place in (np.cumsum(lengths, dtype=np.int64)[np.equal(lengths, 1)] - 1).tolist():
         contexts[place], words[place] = ALONE, as_alone(words[place])
     if wanted is not None:

@@ -136,8 +136,8 @@ class Bilstm:
             is_kept = meant == batch.facts[letters, 0]
             code_points = np.where(is_kept, batch.code_points[letters], CODE_POINTS[meant])
             typed = list(map(tokens.__getitem__, places))
-            written = code_points, meant, labels.take(chosen)
-            found = readings_of(typed, batch.is_bare[words], lengths, splits[words], written)
+            written = (code_points, meant, labels.take(chosen)), np.flatnonzero(~is_kept)
+            found = readings_of(typed, batch.is_bare[words], lengths, splits[words], *written)
             for i, reading, chance in zip(
                 places, found, chances[ranks, words].tolist(), strict=True
             ):

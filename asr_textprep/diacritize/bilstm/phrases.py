@@ -105,7 +105,7 @@ class PhraseTable:
 
     def __init__(self, sizes: NDArray[np.uint8], entries: NDArray[np.uint16]) -> None:
         self._sizes, self._entries = sizes, entries
-        self._ends = sizes.cumsum(dtype=np.int32)
+        self._starts = np.insert(sizes, 0, 0).cumsum(dtype=np.int32)
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -136,13 +136,16 @@ class PhraseTable:
 
     def sums(self, keys: Keys) -> NDArray[np.float32]:
         """The total weight of each row of `keys`."""
-        flat = keys.ravel()
-        sizes = self._sizes[flat >> _LOW_BITS].astype(np.int64)
-        entries = self._entries[ranges(self._ends[flat >> _LOW_BITS] - sizes, sizes)]
-        askers = np.repeat(np.arange(len(flat)), sizes)
-        found = entries >> _WEIGHT_BITS == flat[askers] % (1 << _LOW_BITS)
-        weights = WEIGHTS[entries[found] % len(WEIGHTS)]
-        return np.bincount(askers[found] // keys.shape[1], weights, len(keys)).astype(np.float32)
+        buckets = (keys.ravel() >> _LOW_BITS).astype(np.int64)
+        starts = self._starts.take(buckets).astype(np.int64)
+        sizes = self._starts[1:].take(buckets) - starts
+        entries = self._entries.take(ranges(starts, sizes))
+        wanted = (keys << _WEIGHT_BITS).astype(np.uint16).repeat(sizes)
+        found = np.flatnonzero(entries ^ wanted < len(WEIGHTS))
+        rows = np.arange(len(keys)).repeat(sizes.reshape(keys.shape).sum(1))[found]
+        return np.bincount(rows, WEIGHTS[entries[found] % len(WEIGHTS)], len(keys)).astype(
+            np.float32
+        )
 
     def bonuses(self, phrases: Hashes, beams: Beams) -> NDArray[np.float32]:
         """What to add to `beams.log_probs`."""

@@ -1,6 +1,7 @@
 """The distinct tokens that a BiLSTM has met. Each one's letters are encoded once."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 
 import numpy as np
 
@@ -12,6 +13,11 @@ from asr_textprep.diacritize.convention import places
 from asr_textprep.diacritize.readings import BARE_WORD
 from asr_textprep.diacritize.tokens import as_word
 from asr_textprep.ngram.ragged import Rows
+from asr_textprep.script.words import Word
+
+
+def _hints(word: Word) -> bytes:
+    return bytes(map(HINT_IDS.__getitem__, word.marks))
 
 
 class Vocabulary:
@@ -27,19 +33,22 @@ class Vocabulary:
         self.word_facts = Rows(5, np.int64)  # first letter, length, possible splits, hash, if bare
 
     def add(self, tokens: Sequence[str]) -> None:
-        new = {token: as_word(token) for token in dict.fromkeys(tokens) if token not in self.ids}
+        new = [token for token in dict.fromkeys(tokens) if token not in self.ids]
         if not new:
             return
-        ordered = sorted(new, key=lambda token: len(new[token].letters))
-        spellings, marks = zip(*map(new.__getitem__, ordered), strict=True)
+        # Most tokens are bare letters, which are their own spelling.
+        words = {token: as_word(token) for token in filterfalse(BARE_WORD.fullmatch, new)}
+        letters_of = {token: token for token in new} | {t: w.letters for t, w in words.items()}
+        ordered = sorted(new, key=lambda token: len(letters_of[token]))
+        spellings = list(map(letters_of.__getitem__, ordered))
         lengths, text = np.fromiter(map(len, spellings), np.int64), "".join(spellings)
         ends, symbols = lengths.cumsum(), symbol_ids(text)
-        hints = bytes([HINT_IDS[mark] for own in marks for mark in own])
+        hints = b"".join([_hints(words[t]) if t in words else bytes(len(t)) for t in ordered])
         columns = symbols, hints, b"".join(map(places, spellings))
         facts = [np.frombuffer(column, np.uint8) for column in columns]
         hashes = word_hashes(facts[0], lengths).view(np.int64)
         starts, splits = self.letters.count + ends - lengths, list(map(split_bits, spellings))
-        is_bare = [bool(BARE_WORD.fullmatch(token)) for token in ordered]
+        is_bare = [token not in words for token in ordered]
         self.ids.update(
             zip(ordered, range(len(self.texts), len(self.texts) + len(new)), strict=True)
         )

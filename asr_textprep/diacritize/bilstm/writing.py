@@ -66,19 +66,18 @@ def _with_typed_marks(token: str, text: str, split: Split) -> Reading:
 _MARKED = Interned[tuple[str, str, Split], Reading](lambda key: _with_typed_marks(*key))
 
 
-def _lines(code_points: NDArray[np.uint16]) -> list[str]:
-    """The lines of a text in which zeros are padding."""
-    return code_points.compress(code_points.ravel() > 0).tobytes().decode("utf-16-le").split("\n")
-
-
 def readings_of(
     tokens: Sequence[str],
     is_bare: NDArray[np.bool_],
     lengths: NDArray[np.int64],
     splits: NDArray[np.int64],
     letters: tuple[NDArray[np.uint16], NDArray[np.int64], NDArray[np.int64]],
+    respelled: NDArray[np.int64],
 ) -> list[Reading]:
-    """A reading for each Arabic word in `tokens`, from its `letters`: code point, symbol, label."""
+    """A reading for each Arabic word in `tokens`, from its `letters`: code point, symbol, label.
+
+    `respelled` are the places of the letters that differ from the typed ones.
+    """
     (code_points, symbols, labels), ends = letters, lengths.cumsum()
     leads, before = _LEADS_ARTICLE[np.roll(symbols, 1)], np.roll(labels, 1)
     after = _IS_DOUBLED[np.roll(labels, -1)]
@@ -87,8 +86,13 @@ def readings_of(
     written = np.zeros((len(labels), 4), "<u2")
     written[:, 0], written[:, 1:3] = code_points, _MARKS.take(np.where(has_sukun, -1, labels), 0)
     written[ends - 1, 3] = ord("\n")
-    texts, chosen = _lines(written), list(map(SPLITS.__getitem__, splits.tolist()))
-    rows = zip(tokens, texts, _lines(written[:, ::3]), chosen, texts, strict=False)
+    texts = written.compress(written.ravel() > 0).tobytes().decode("utf-16-le").split("\n")
+    chosen = list(map(SPLITS.__getitem__, splits.tolist()))
+    # Most words keep their letters, and a token's string is already made and hashed.
+    bare = list(tokens)
+    for i in np.unique(ends.searchsorted(respelled, "right")).tolist():
+        bare[i] = strip_marks(texts[i])
+    rows = zip(tokens, texts, bare, chosen, texts, strict=False)
     # As `Reading._make`, without a call of Python for each.
     readings: list[Reading] = list(map(tuple.__new__, repeat(Reading), rows))
     for i in np.flatnonzero(~is_bare).tolist():
