@@ -54,7 +54,7 @@ def rare_collections() -> Iterator[None]:
     if not 0 < usual[0] < _RARELY:  # the caller, or another thread, has seen to it
         yield
         return
-    gc.set_threshold(_RARELY)
+    gc.set_threshold(_RARELY, 2 * usual[1])
     try:
         yield
     finally:
