@@ -29,6 +29,12 @@ WIKINEWS, CATT, CONVERSATION, FADEL = SETS = [
     for name in ("wikinews-dev", "catt-test", "conversation-dev", "fadel-test")
 ]
 FEWEST_LINES = 10
+# This checkout on one thread, with bytecode as an installed package has.
+ENVIRONMENT = {
+    "PYTHONPATH": str(HERE.parent),
+    "OMP_NUM_THREADS": "1",
+    "PYTHONDONTWRITEBYTECODE": "",
+}
 SPEED = f"speed.py {NEWS} DATA/vowelized/train/classical-books.txt.bz2"
 SECTIONS = {
     "diacritics": f"diacritics.py {' '.join(SETS)}",
@@ -84,7 +90,7 @@ def tables(section: str, args: argparse.Namespace) -> str:
     command = [sys.executable, HERE / script, *(a for p in parts for a in arguments(p, args))]
     output = subprocess.check_output(
         list(map(str, command)),
-        env=os.environ | {"PYTHONPATH": str(HERE.parent), "OMP_NUM_THREADS": "1"},
+        env=os.environ | ENVIRONMENT,
         encoding="utf-8",
     )
     shown = SECTIONS[section].replace("ACCURATE", "accurate")

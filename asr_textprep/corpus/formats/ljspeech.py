@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
-
 from asr_textprep.corpus.formats.columns import find_column
 from asr_textprep.corpus.formats.ids import are_ids
 from asr_textprep.corpus.formats.record import Lines, Record, Source, as_id, markup
@@ -42,6 +40,8 @@ def _written(source: Source, line: int, in_quotes: bool, text: str) -> str:
 
 def _are_versions(raw: str, normalised: str) -> bool:
     """Whether they share most of their letters, or the raw one has a number that was read out."""
+    from rapidfuzz import fuzz  # here, so that other commands start sooner
+
     raw, normalised = strip_marks(raw)[:1000], strip_marks(normalised)[:1000]
     has_number = any(map(str.isdigit, raw)) and not raw.isascii()
     return (has_number and len(normalised) >= len(raw)) or fuzz.ratio(raw, normalised) > 60

@@ -9,8 +9,6 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
-
 from asr_textprep.corpus.formats.record import Lines, Record, Source, markup
 
 VTT_HEADER = "WEBVTT"
@@ -50,6 +48,8 @@ def _unstyled(written: str) -> tuple[str, list[_Style]]:
 
 def _aligned(text: str, result: str, offsets: Sequence[int]) -> Iterator[int]:
     """The place in `result` of each of these ascending offsets in `text`."""
+    from rapidfuzz.distance import Levenshtein  # here, so that other commands start sooner
+
     if Levenshtein.normalized_similarity(text, result) < _LEAST_SIMILARITY:
         yield from (offset * len(result) // len(text) for offset in offsets)
         return
