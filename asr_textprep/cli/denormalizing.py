@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from asr_textprep.cli.filters import _add_filter
+from asr_textprep.cli.filters import add_filter
 from asr_textprep.cli.options import Commands
 from asr_textprep.corpus.filters import Filter
 
@@ -14,7 +14,7 @@ def _denormalizer(arguments: Namespace) -> Filter:
 
 
 def add_commands(commands: Commands) -> None:
-    parser = _add_filter(
+    parser = add_filter(
         commands,
         "denormalize",
         _denormalizer,

@@ -81,7 +81,7 @@ def _run(make: Callable[[Namespace], Filter], arguments: Namespace) -> None:
     say_notes(notes)
 
 
-def _add_filter(
+def add_filter(
     commands: Commands, name: str, make: Callable[[Namespace], Filter], *help_: str
 ) -> ArgumentParser:
     parser = add_command(commands, name, partial(_run, make), *help_)
@@ -93,7 +93,7 @@ def _add_filter(
 
 
 def add_commands(commands: Commands) -> None:
-    parser = _add_filter(
+    parser = add_filter(
         commands,
         "normalize",
         _normalizer,
@@ -110,7 +110,7 @@ def add_commands(commands: Commands) -> None:
         "fold, mgb2 and mgb3 also drop marks and merge letters that writers confuse",
     )
 
-    parser = _add_filter(
+    parser = add_filter(
         commands,
         "diacritize",
         _diacritizer,
@@ -143,7 +143,7 @@ def add_commands(commands: Commands) -> None:
     )
     add_addressee(parser)
 
-    parser = _add_filter(
+    parser = add_filter(
         commands,
         "phonemize",
         _phonemizer,
@@ -178,7 +178,7 @@ def add_commands(commands: Commands) -> None:
     add_addressee(voices)
     add_jeem(voices)
 
-    parser = _add_filter(
+    parser = add_filter(
         commands,
         "decompose",
         _decomposer,
@@ -192,7 +192,7 @@ def add_commands(commands: Commands) -> None:
     )
     add_models(parser, splits=True)
 
-    parser = _add_filter(
+    parser = add_filter(
         commands,
         "backmap",
         _backmapper,

@@ -11,7 +11,7 @@ from asr_textprep.denormalize.cardinals import (
     split_at_and,
     whole_number,
 )
-from asr_textprep.denormalize.vocabulary import THOUSAND, Kind, Line, fold
+from asr_textprep.denormalize.vocabulary import THOUSAND, Line, WordClass, fold
 from asr_textprep.normalize.numbers.context import without_article
 from asr_textprep.normalize.numbers.declension import Case, State, dual
 from asr_textprep.normalize.numbers.nouns import CURRENCIES, SINGULARS, SUBUNITS
@@ -34,7 +34,7 @@ _SUBUNITS = {fold(name): subunit for name, subunit in SUBUNITS.items()}
 _CURRENCIES = {fold(name): noun for name, noun in CURRENCIES.items()}
 
 
-class Found(NamedTuple):
+class QuantityMatch(NamedTuple):
     """A quantity, and the place after its last word."""
 
     quantity: Quantity
@@ -65,7 +65,7 @@ def scale_word(value: int) -> Noun:
 def _after_point(line: Line, at: int) -> tuple[str, int]:
     """Decimals, said as zeros and a number or digit by digit, and the place after them."""
     digits = ""
-    while bare(line, at, Kind.UNIT, Kind.TEEN, Kind.TENS, Kind.HUNDREDS):
+    while bare(line, at, WordClass.UNIT, WordClass.TEEN, WordClass.TENS, WordClass.HUNDREDS):
         part = below_thousand(line, at)
         if not part or (part.value > 9 and digits.strip("0")):
             break
@@ -75,7 +75,7 @@ def _after_point(line: Line, at: int) -> tuple[str, int]:
     return digits, at
 
 
-def _with_point(line: Line, whole: Number) -> Found | None:
+def _with_point(line: Line, whole: Number) -> QuantityMatch | None:
     """Decimals, or a version. "Dot" is also what is counted in "twenty points"."""
     parts: list[str] = []
     end = whole.end
@@ -86,61 +86,67 @@ def _with_point(line: Line, whole: Number) -> Found | None:
         parts.append(digits)
         end = after
     if len(parts) > 1:
-        return Found(Series(tuple(map(Cardinal, [whole.value, *map(int, parts)])), True), end)
+        return QuantityMatch(
+            Series(tuple(map(Cardinal, [whole.value, *map(int, parts)])), True), end
+        )
     if not parts or (line.is_in("dot", whole.end) and whole.value > 10):
         return None
-    return Found(Cardinal(whole.value, parts[0]), end)
+    return QuantityMatch(Cardinal(whole.value, parts[0]), end)
 
 
-def _in_tenths(line: Line, at: int, whole: Number) -> Found | None:
+def _in_tenths(line: Line, at: int, whole: Number) -> QuantityMatch | None:
     """6.8 as "six and eight of ten". "Five and twenty of a hundred" is only 25 out of 100."""
     end = whole.end
     while end < at + _LONGEST_DECIMAL and (line.numeral(end) or line.key(end) == WAW):
         end += 1
     size = whole_number(line, end + 1) if line.is_in("of", end) else None
-    if not size or not bare(line, end + 1, *Kind) or str(size.value).rstrip("0") != "1":
+    if not size or not bare(line, end + 1, *WordClass) or str(size.value).rstrip("0") != "1":
         return None
     if end == whole.end and (whole.value <= size.value or line.is_in("to", at - 1)):
         return None
     for units, decimals in split_at_and(line, at, end):
         if decimals < size.value <= 10 * THOUSAND:
-            return Found(Cardinal(units, str(decimals).zfill(len(str(size.value)) - 1)), size.end)
+            return QuantityMatch(
+                Cardinal(units, str(decimals).zfill(len(str(size.value)) - 1)), size.end
+            )
     return None
 
 
-def fraction(line: Line, at: int) -> Found | None:
+def fraction(line: Line, at: int) -> QuantityMatch | None:
     """A fraction with no article: "a third", "two thirds" or "three quarters"."""
     count = below_thousand(line, at)
     plural = line.fraction(count.end) if count else None
     if count and plural and not (plural.size or plural.clitics or plural.is_definite):
-        return Found(Fraction(count.value, plural.value), count.end + 1)
+        return QuantityMatch(Fraction(count.value, plural.value), count.end + 1)
     part = line.fraction(at)
     # Fifths and smaller parts are mostly spelled like cardinals.
     if part and part.size and not part.is_definite and (part.value < 5 or not line.numeral(at)):
-        return Found(Fraction(part.size, part.value), at + 1)
+        return QuantityMatch(Fraction(part.size, part.value), at + 1)
     return None
 
 
-def _over(line: Line, at: int) -> Found | None:
+def _over(line: Line, at: int) -> QuantityMatch | None:
     above = whole_number(line, at)
     below = whole_number(line, above.end + 1) if above and line.is_in("over", above.end) else None
     if not (above and below and below.value) or line.is_word(below.end):
         return None
-    return Found(Fraction(above.value, below.value), below.end)
+    return QuantityMatch(Fraction(above.value, below.value), below.end)
 
 
-def _mixed(line: Line, whole: Number) -> Found | None:
+def _mixed(line: Line, whole: Number) -> QuantityMatch | None:
     """A whole number and a fraction. After a scale word, the fraction is of that scale."""
     place = line.after_and(whole.end)
     found = None if place is None else fraction(line, place) or _over(line, place)
     if place is None or not found or not isinstance(part := found.quantity, Fraction):
         return None
     last, end = line.numeral(whole.end - 1), found.end
-    if last and last.kind == Kind.SCALE:
+    if last and last.kind == WordClass.SCALE:
         again = line.numeral(end)  # "a million and a half of the million"
         end += bool(again and again.stem == fold(MSA.scales[last.value].singular))
         more, rest = divmod(last.value * part.numerator, part.denominator)
-        return None if rest or more >= last.value else Found(rounded(whole.value + more), end)
+        return (
+            None if rest or more >= last.value else QuantityMatch(rounded(whole.value + more), end)
+        )
     said = line.fraction(place)
     # In dialects, a small number "and a half" is most often an hour.
     if said and not said.is_standard and whole.value <= 12 and not is_measured(line, end):
@@ -148,8 +154,8 @@ def _mixed(line: Line, whole: Number) -> Found | None:
     if without_article(line.key(end)):  # "twenty, and half of the rest"
         return None
     if part == Fraction(1, 2):
-        return Found(Cardinal(whole.value, "5"), end)
-    return Found(Pair(Cardinal(whole.value), "and", part), end)
+        return QuantityMatch(Cardinal(whole.value, "5"), end)
+    return QuantityMatch(Pair(Cardinal(whole.value), "and", part), end)
 
 
 def rounded(value: int) -> Cardinal:
@@ -165,7 +171,7 @@ def rounded(value: int) -> Cardinal:
 def _whole(line: Line, at: int, whole: Number) -> Cardinal:
     """A round number past ten thousand keeps its scale word, as in print."""
     last = line.numeral(whole.end - 1)
-    if not last or last.kind != Kind.SCALE or whole.value <= 10 * THOUSAND:
+    if not last or last.kind != WordClass.SCALE or whole.value <= 10 * THOUSAND:
         return Cardinal(whole.value)
     count = whole.value // last.value
     if whole.value % last.value:
@@ -187,10 +193,12 @@ def _percent_end(line: Line, at: int) -> int | None:
 
 def is_measured(line: Line, at: int) -> bool:
     """Whether a scale word, a percent or a known counted noun stands at a place."""
-    return bool(bare(line, at, Kind.SCALE) or _percent_end(line, at)) or line.key(at) in COUNTED
+    return (
+        bool(bare(line, at, WordClass.SCALE) or _percent_end(line, at)) or line.key(at) in COUNTED
+    )
 
 
-def with_subunits(line: Line, units: int, at: int, name: str) -> Found | None:
+def with_subunits(line: Line, units: int, at: int, name: str) -> QuantityMatch | None:
     """So many of the currency at a place, if "and" and its subunits follow."""
     currency, size = MONEY[name]
     end, name = at + 1, fold(currency.singular)
@@ -210,7 +218,7 @@ def with_subunits(line: Line, units: int, at: int, name: str) -> Found | None:
     if size == 1 and line.key(at) in MONEY:
         unit = " ".join(line.words[at:end])
     amount = Cardinal(units, str(cents).zfill(digits), unit=_as_typed(unit))
-    return Found(Money(amount), (count.end if count else place) + 1)
+    return QuantityMatch(Money(amount), (count.end if count else place) + 1)
 
 
 def _size_of(word: str, singular: str) -> int:
@@ -220,7 +228,7 @@ def _size_of(word: str, singular: str) -> int:
     return 1 if word in (singular, singular + ALEF) else 2 * (word in duals)
 
 
-def _noun_again(line: Line, whole: Number) -> Found | None:
+def _noun_again(line: Line, whole: Number) -> QuantityMatch | None:
     """The number 101 of pages, which is said as "a hundred pages and a page"."""
     for end in range(whole.end + 1, whole.end + _LONGEST_PHRASE + 1):
         if whole.value % 100 or not line.is_word(end - 1):
@@ -231,11 +239,13 @@ def _noun_again(line: Line, whole: Number) -> Found | None:
             sizes = [*map(_size_of, again, map(line.key, range(whole.end, end)))]
             if all(sizes):
                 noun = _as_typed(" ".join(line.words[whole.end : end]))
-                return Found(Cardinal(whole.value + sizes[0], unit=noun), place + len(again))
+                return QuantityMatch(
+                    Cardinal(whole.value + sizes[0], unit=noun), place + len(again)
+                )
     return None
 
 
-def parse_amount(line: Line, at: int) -> Found | None:
+def parse_amount(line: Line, at: int) -> QuantityMatch | None:
     whole = whole_number(line, at)
     if not whole:
         return None
@@ -243,13 +253,15 @@ def parse_amount(line: Line, at: int) -> Found | None:
     if not found:
         name = line.key(whole.end)
         found = with_subunits(line, whole.value, whole.end, name) if name in MONEY else None
-        found = found or _noun_again(line, whole) or Found(_whole(line, at, whole), whole.end)
+        found = (
+            found or _noun_again(line, whole) or QuantityMatch(_whole(line, at, whole), whole.end)
+        )
     amount, end = found
     if not isinstance(amount, Cardinal) or amount.unit:
         return found
-    scale = bare(line, end, Kind.SCALE)
+    scale = bare(line, end, WordClass.SCALE)
     if amount.decimals and not amount.scale and scale and scale.size < 2:
         amount, end = replace(amount, scale=_as_typed(line.words[end])), end + 1
     if not amount.scale and (after := _percent_end(line, end)):
         amount, end = replace(amount, share="percent"), after
-    return Found(amount, end)
+    return QuantityMatch(amount, end)

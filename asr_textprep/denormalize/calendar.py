@@ -1,8 +1,8 @@
 """Days of the month, and times of day."""
 
-from asr_textprep.denormalize.amounts import Found, is_measured
+from asr_textprep.denormalize.amounts import QuantityMatch, is_measured
 from asr_textprep.denormalize.cardinals import Number, below_hundred, ordinal
-from asr_textprep.denormalize.vocabulary import Kind, Line, fold, words_of
+from asr_textprep.denormalize.vocabulary import Line, WordClass, fold, words_of
 from asr_textprep.normalize.numbers.context import MONTH_NAMES, without_article
 from asr_textprep.normalize.numbers.quantities import Date, Time
 from asr_textprep.script.letters import HEH, WAW
@@ -36,7 +36,7 @@ def _day(line: Line, at: int) -> tuple[Number | None, bool]:
     return (day if day and 0 < day.value <= _LAST_DAY else None), bool(nth)
 
 
-def parse_day(line: Line, at: int) -> Found | None:
+def parse_day(line: Line, at: int) -> QuantityMatch | None:
     """A day before its month, or before another day that is."""
     day, is_ordinal = _day(line, at)
     if not day or (is_ordinal and day.value <= 10 and _follows_noun(line, at)):
@@ -45,11 +45,11 @@ def parse_day(line: Line, at: int) -> Found | None:
         is_sure = line.key(day.end) in _MONTHS and not line.is_in("doubtful_month", day.end)
         is_feminine = line.key(at).endswith(HEH)
         is_day = (is_ordinal and not is_feminine) or (is_sure and not is_ordinal)
-        return Found(Date(day.value, before_month_name=True), end) if is_day else None
+        return QuantityMatch(Date(day.value, before_month_name=True), end) if is_day else None
     place = day.end + 1 if line.is_in("to", day.end) else line.after_and(day.end)
     other, is_alike = (None, False) if place is None else _day(line, place)
     if other and is_ordinal and is_alike and _month_after(line, other.end) is not None:
-        return Found(Date(day.value), day.end)
+        return QuantityMatch(Date(day.value), day.end)
     return None
 
 
@@ -92,7 +92,7 @@ def _hour(line: Line, at: int, *, is_announced: bool) -> tuple[Number | None, bo
     if not first:
         return None, False
     if first.is_definite:
-        is_one = first.kind == Kind.UNIT and first.value == 1
+        is_one = first.kind == WordClass.UNIT and first.value == 1
         hour = Number(1, at + 1) if is_one else ordinal(line, at)
         return (hour if first.stem.endswith(HEH) else None), False
     hour = below_hundred(line, at) if is_announced and not first.clitics else None
@@ -101,7 +101,7 @@ def _hour(line: Line, at: int, *, is_announced: bool) -> tuple[Number | None, bo
     return (hour if hour and hour.value else None), True
 
 
-def parse_time(line: Line, at: int) -> Found | None:
+def parse_time(line: Line, at: int) -> QuantityMatch | None:
     is_announced = line.is_in("hour", at - 1)
     hour, is_cardinal = _hour(line, at, is_announced=is_announced)
     if not hour or hour.value > _LAST_HOUR:
@@ -113,7 +113,7 @@ def parse_time(line: Line, at: int) -> Found | None:
     if _follows_noun(line, at) and not is_sure:
         return None
     if minutes and is_before:
-        return Found(Time(hour.value - 1 or 12, 60 - minutes.value), minutes.end)
+        return QuantityMatch(Time(hour.value - 1 or 12, 60 - minutes.value), minutes.end)
     end = minutes.end if minutes else hour.end
     if seconds := _counted(line, line.after_and(end), "second"):
         end = seconds.end
@@ -126,4 +126,4 @@ def parse_time(line: Line, at: int) -> Found | None:
         if not (is_daytime or (is_announced and not (is_part or is_count))):
             return None
     time = Time(hour.value, minutes.value if minutes else 0, seconds.value if seconds else 0)
-    return Found(time, end)
+    return QuantityMatch(time, end)

@@ -6,7 +6,7 @@ number, which is how "fifteen and twenty" stays two.
 
 from typing import NamedTuple
 
-from asr_textprep.denormalize.vocabulary import THOUSAND, Kind, Line, Numeral, fold, words_of
+from asr_textprep.denormalize.vocabulary import THOUSAND, Line, Numeral, WordClass, fold, words_of
 from asr_textprep.normalize.numbers.context import is_counted, plain
 from asr_textprep.normalize.numbers.words import MSA
 from asr_textprep.script.letters import ALEF, FATHATAN, WAW
@@ -23,7 +23,7 @@ class Number(NamedTuple):
     end: int
 
 
-def bare(line: Line, at: int, *kinds: Kind) -> Numeral | None:
+def bare(line: Line, at: int, *kinds: WordClass) -> Numeral | None:
     """The numeral at a place, if it is of one of `kinds` and has no proclitic or article."""
     numeral = line.numeral(at)
     is_bare = numeral and not (numeral.clitics or numeral.is_definite)
@@ -38,21 +38,21 @@ def next_part(line: Line, at: int, *, is_definite: bool = False) -> int | None:
 
 
 def _is_ten(line: Line, at: int) -> bool:
-    ten = bare(line, at, Kind.UNIT)
+    ten = bare(line, at, WordClass.UNIT)
     return bool(ten and ten.value == 10)
 
 
 def _with_tens(line: Line, unit: Number, *, is_definite: bool) -> Number | None:
     place = next_part(line, unit.end, is_definite=is_definite)
     tens = None if place is None else line.numeral(place)
-    if place is None or not tens or tens.kind != Kind.TENS:
+    if place is None or not tens or tens.kind != WordClass.TENS:
         return None
     return Number(unit.value + tens.value, place + 1)
 
 
 def below_hundred(line: Line, at: int) -> Number | None:
     first = line.numeral(at)
-    if not first or first.kind not in (Kind.UNIT, Kind.TEEN, Kind.TENS):
+    if not first or first.kind not in (WordClass.UNIT, WordClass.TEEN, WordClass.TENS):
         return None
     alone = Number(first.value, at + 1)
     if not 0 < first.value < 10:
@@ -68,10 +68,10 @@ def below_thousand(line: Line, at: int) -> Number | None:
     first = line.numeral(at)
     if not first:
         return None
-    last = bare(line, at + 1, Kind.HUNDREDS)
-    if first.kind == Kind.UNIT and 3 <= first.value <= 9 and last and last.value == 100:
+    last = bare(line, at + 1, WordClass.HUNDREDS)
+    if first.kind == WordClass.UNIT and 3 <= first.value <= 9 and last and last.value == 100:
         hundreds = Number(first.value * 100, at + 2)
-    elif first.kind == Kind.HUNDREDS:
+    elif first.kind == WordClass.HUNDREDS:
         hundreds, last = Number(first.value, at + 1), first
     else:
         return below_hundred(line, at)
@@ -79,14 +79,14 @@ def below_thousand(line: Line, at: int) -> Number | None:
     if place is None:  # dialects say "and" only before the last part
         rest = None if last.is_standard else below_hundred(line, hundreds.end)
         is_compound = rest and rest.value > 20 and rest.value % 10
-        rest = rest if is_compound and bare(line, hundreds.end, Kind.UNIT) else None
+        rest = rest if is_compound and bare(line, hundreds.end, WordClass.UNIT) else None
     else:
         rest = below_hundred(line, place)
         if (
             rest
             and rest.end == place + 1
             and rest.value < 10
-            and bare(line, rest.end, Kind.HUNDREDS)
+            and bare(line, rest.end, WordClass.HUNDREDS)
         ):
             rest = None  # "a hundred and five hundred"
     return Number(hundreds.value + rest.value, rest.end) if rest and rest.value else hundreds
@@ -108,13 +108,13 @@ def _is_dual(line: Line, at: int, scale: Numeral) -> bool:
 
 def _term(line: Line, at: int) -> _Term | None:
     first = line.numeral(at)
-    if first and first.kind == Kind.SCALE:
+    if first and first.kind == WordClass.SCALE:
         size = 2 if _is_dual(line, at, first) else first.size
         return _Term(size, first.value, at + 1) if size else None
     count = below_thousand(line, at)
     if not count:
         return None
-    scale = bare(line, count.end, Kind.SCALE)
+    scale = bare(line, count.end, WordClass.SCALE)
     if scale and scale.size < 2 and count.value:
         term = _Term(count.value, scale.value, count.end + 1)
         # A small count takes the plural, so this "thousand" can open a year.
@@ -126,7 +126,7 @@ def _term(line: Line, at: int) -> _Term | None:
 def _next_term(line: Line, last: _Term, *, is_definite: bool) -> _Term | None:
     place = next_part(line, last.end, is_definite=is_definite)
     if place is None and last[:2] == (1, THOUSAND):  # a year, as dialects say it
-        hundreds = bare(line, last.end, Kind.HUNDREDS)
+        hundreds = bare(line, last.end, WordClass.HUNDREDS)
         place = last.end if hundreds and not hundreds.is_standard else None
     term = None if place is None else _term(line, place)
     return term if term and term.size else None
@@ -141,7 +141,7 @@ def whole_number(line: Line, at: int) -> Number | None:
     is_range = line.is_in("between", at - 1)
     is_year = line.is_in("year", at - 1) or line.is_in("year", at - 2)
     while last.scale > 1:
-        larger = bare(line, last.end, Kind.SCALE)
+        larger = bare(line, last.end, WordClass.SCALE)
         if larger and larger.size == 1 and larger.value > total and not is_year:
             last = _Term(total, larger.value, last.end + 1)  # "three thousand million"
             total *= larger.value
@@ -150,7 +150,9 @@ def whole_number(line: Line, at: int) -> Number | None:
         # In "two billion and two point five billion", the decimals open a number of their own.
         if not term or (last.scale > THOUSAND and line.is_in("point", term.end) and is_range):
             break
-        has_count = bool(bare(line, term.end - 1, Kind.SCALE)) and line.key(term.end - 2) != WAW
+        has_count = (
+            bool(bare(line, term.end - 1, WordClass.SCALE)) and line.key(term.end - 2) != WAW
+        )
         # "A hundred thousand and a thousand" is 101,000.
         is_rest = term.scale == last.scale and not (has_count or last.size % 100 or is_range)
         # "Two thousand six hundred million" is a count of millions.
@@ -176,7 +178,7 @@ def _own_hundreds(line: Line, last: _Term, term: _Term) -> Number | None:
         term.scale == last.scale == THOUSAND and hundreds and rest > last.size
     ):
         return None
-    return Number(hundreds * 100, place + 1 + bool(bare(line, place + 1, Kind.HUNDREDS)))
+    return Number(hundreds * 100, place + 1 + bool(bare(line, place + 1, WordClass.HUNDREDS)))
 
 
 def _opens_year(line: Line, term: _Term) -> bool:
@@ -209,7 +211,7 @@ def number_between(line: Line, start: int, end: int) -> int | None:
 def ordinal(line: Line, at: int) -> Number | None:
     """The definite ordinal that starts at a place. The tens are spelled like cardinals."""
     first = line.numeral(at)
-    if not (first and first.is_definite) or first.kind not in (Kind.ORDINAL, Kind.TENS):
+    if not (first and first.is_definite) or first.kind not in (WordClass.ORDINAL, WordClass.TENS):
         return None
     found = Number(first.value, at + 1)
     if first.value < 10 and first.stem not in _FIRSTS:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from asr_textprep.denormalize.amounts import (
     COUNTED,
     MONEY,
-    Found,
+    QuantityMatch,
     fraction,
     is_measured,
     parse_amount,
@@ -17,7 +17,7 @@ from asr_textprep.denormalize.amounts import (
 )
 from asr_textprep.denormalize.calendar import parse_day, parse_time
 from asr_textprep.denormalize.cardinals import bare, ordinal, whole_number
-from asr_textprep.denormalize.vocabulary import THOUSAND, Kind, Line, Numeral, fold, words_of
+from asr_textprep.denormalize.vocabulary import THOUSAND, Line, Numeral, WordClass, fold, words_of
 from asr_textprep.normalize.numbers import context
 from asr_textprep.normalize.numbers.context import plain
 from asr_textprep.normalize.numbers.quantities import (
@@ -49,10 +49,10 @@ class Spoken(NamedTuple):
     is_negative: bool = False
 
 
-def _digit_groups(line: Line, at: int) -> Found | None:
+def _digit_groups(line: Line, at: int) -> QuantityMatch | None:
     """Digits said one by one. After a leading zero, a phone number can have larger parts too."""
     groups, end, place = [""], at, at
-    while (place == at or bare(line, place, *Kind)) and (part := whole_number(line, place)):
+    while (place == at or bare(line, place, *WordClass)) and (part := whole_number(line, place)):
         is_phone = groups[0].startswith("0") and part.value < THOUSAND
         if part.value > 9 and not is_phone:
             break
@@ -64,11 +64,11 @@ def _digit_groups(line: Line, at: int) -> Found | None:
     digits = "".join(groups)
     is_one_by_one = len(digits) == end - at - len(groups) + 1
     is_code = len(digits) >= (_SHORTEST_CODE if is_one_by_one else _SHORTEST_PHONE)
-    return Found(Code(tuple(filter(None, groups))), end) if is_code else None
+    return QuantityMatch(Code(tuple(filter(None, groups))), end) if is_code else None
 
 
 def _has_two_digits(line: Line, at: int) -> bool:
-    first, second = (bare(line, place, Kind.UNIT) for place in (at, at + 1))
+    first, second = (bare(line, place, WordClass.UNIT) for place in (at, at + 1))
     return bool(first and second and max(first.value, second.value) < 10)
 
 
@@ -97,7 +97,7 @@ def _is_lookalike(line: Line, at: int, first: Numeral) -> bool:
     following = plain(line.words[at + 1]) if line.is_word(at + 1) else ""
     is_doubtful = first.stem in words_of("doubtful")
     if first.is_definite:  # "the one", "Monday", "the hundred"
-        return is_doubtful or first.kind == Kind.SCALE or first.value in (1, 2, 100)
+        return is_doubtful or first.kind == WordClass.SCALE or first.value in (1, 2, 100)
     if line.is_in("no_number_alone", at):
         return not context.is_plural(following)
     if first.value in _ROUND and line.is_in("figure", at + 1):
@@ -105,7 +105,7 @@ def _is_lookalike(line: Line, at: int, first: Numeral) -> bool:
     if first.value == 1:  # "one of the best", "one book"
         is_adjective = line.is_word(at - 1) and not _is_governed(line, at, first)
         return is_adjective or line.is_in("of", at + 1)
-    if first.kind == Kind.SCALE and first.is_standard:
+    if first.kind == WordClass.SCALE and first.is_standard:
         return _is_lone_scale(line, at, first, following)
     if not is_doubtful or is_measured(line, at + 1):
         return False
@@ -144,35 +144,39 @@ def _is_governed(line: Line, at: int, first: Numeral) -> bool:
     return bool(first.clitics.strip(WAW + FEH)) or context.is_in("preposition", before) or is_taker
 
 
-def _range_in_one(line: Line, at: int, found: Found) -> Found:
+def _range_in_one(line: Line, at: int, found: QuantityMatch) -> QuantityMatch:
     """The first end of "ranges between five and twenty", unless another end follows the twenty."""
     first, amount = line.numeral(at), found.quantity
     is_range = line.is_in("between", at - 1) and line.is_in("ranging", at - 2)
-    if not (is_range and first and first.kind == Kind.UNIT and isinstance(amount, Cardinal)):
+    if not (is_range and first and first.kind == WordClass.UNIT and isinstance(amount, Cardinal)):
         return found
     has_other_end = any(
         line.is_in("to", place) or ((other := line.after_and(place)) and line.numeral(other))
         for place in range(found.end, found.end + 3)
     )
     is_compound = 20 < amount.value < 100 and amount.value % 10 == first.value
-    return Found(Cardinal(first.value), at + 1) if is_compound and not has_other_end else found
+    return (
+        QuantityMatch(Cardinal(first.value), at + 1) if is_compound and not has_other_end else found
+    )
 
 
-def _found(line: Line, at: int, first: Numeral) -> Found | None:
+def _found(line: Line, at: int, first: Numeral) -> QuantityMatch | None:
     if first.is_definite and _is_name(line, at, first):
         return None
     if first.value == 10 and line.is_in("some", at - 1):
         return None
-    if first.kind == Kind.SCALE and first.size < 2:
+    if first.kind == WordClass.SCALE and first.size < 2:
         has_count = line.key(at - 1)[-1:].isdigit() or line.is_in("count", at - 1)
         if has_count or [line.key(at + i) for i in range(3)] == _ARABIAN_NIGHTS:
             return None
     if found := parse_time(line, at) or parse_day(line, at):
         return found
     nth = ordinal(line, at)
-    if nth and (first.kind == Kind.ORDINAL or nth.end > at + 1):
+    if nth and (first.kind == WordClass.ORDINAL or nth.end > at + 1):
         is_regnal = at and context.is_regnal(plain(line.words[at - 1]))
-        return Found(Ordinal(nth.value), nth.end) if nth.value > 10 and not is_regnal else None
+        return (
+            QuantityMatch(Ordinal(nth.value), nth.end) if nth.value > 10 and not is_regnal else None
+        )
     if not first.is_definite and (code := _digit_groups(line, at)):
         return code
     if _is_greeting(line, at) or not (found := parse_amount(line, at)):

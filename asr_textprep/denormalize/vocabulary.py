@@ -42,7 +42,7 @@ _VERB = re.compile(f"{LAM}[{SHADDA}{SHORT_VOWELS}]+{FEH}")
 THOUSAND = 1000
 
 
-class Kind(Enum):
+class WordClass(Enum):
     UNIT = auto()
     """Zero to ten."""
     TEEN = auto()
@@ -57,7 +57,7 @@ class Kind(Enum):
 class Numeral(NamedTuple):
     """A number word. The value of a fraction is its denominator."""
 
-    kind: Kind
+    kind: WordClass
     value: int
     size: int = 1
     """How many of a scale or a fraction the word itself says. A plural says none."""
@@ -84,9 +84,9 @@ def words_of(name: str) -> frozenset[str]:
 def _standard_words() -> Iterator[tuple[str, Numeral]]:
     """Every form that `normalize` writes."""
     sizes = {
-        Kind.UNIT: range(11),
-        Kind.TENS: range(20, 100, 10),
-        Kind.HUNDREDS: range(100, THOUSAND, 100),
+        WordClass.UNIT: range(11),
+        WordClass.TENS: range(20, 100, 10),
+        WordClass.HUNDREDS: range(100, THOUSAND, 100),
     }
     states = State.INDEFINITE, State.CONSTRUCT
     for kind, values in sizes.items():
@@ -96,38 +96,41 @@ def _standard_words() -> Iterator[tuple[str, Numeral]]:
             yield word.replace(ALEF + YEH_HAMZA, YEH_HAMZA), Numeral(kind, value)
     duals = [*product(Case, states)]
     for form in duals:
-        yield from ((dual(stem, *form), Numeral(Kind.UNIT, 2)) for stem in MSA.digits[2][:2])
-    yield MSA.phrases["one_in_eleven_feminine"], Numeral(Kind.UNIT, 1)
+        yield from ((dual(stem, *form), Numeral(WordClass.UNIT, 2)) for stem in MSA.digits[2][:2])
+    yield MSA.phrases["one_in_eleven_feminine"], Numeral(WordClass.UNIT, 1)
     for value, digit in enumerate(MSA.digits[1:], 1):
         for word in (digit.ordinal, feminine(digit.ordinal)):
-            yield word, Numeral(Kind.ORDINAL, value)
+            yield word, Numeral(WordClass.ORDINAL, value)
     for name in ("first", "first_feminine"):
-        yield MSA.phrases[name], Numeral(Kind.ORDINAL, 1)
+        yield MSA.phrases[name], Numeral(WordClass.ORDINAL, 1)
     for size, singular, plural, *others in read_table(numbers.__file__, "msa/scales"):
         for word in (singular, *"".join(others).split(), plural):
             is_plural = fold(word) == fold(plural) or word.endswith(ALEF + TEH)
-            yield word, Numeral(Kind.SCALE, int(size), int(not is_plural))
+            yield word, Numeral(WordClass.SCALE, int(size), int(not is_plural))
             if not is_plural:
-                yield word + ALEF, Numeral(Kind.SCALE, int(size))
-                yield from ((dual(word, *f), Numeral(Kind.SCALE, int(size), 2)) for f in duals)
+                yield word + ALEF, Numeral(WordClass.SCALE, int(size))
+                yield from ((dual(word, *f), Numeral(WordClass.SCALE, int(size), 2)) for f in duals)
 
 
 def _listed_words() -> Iterator[tuple[str, Numeral]]:
     for kind, value, dialect, spellings in read_table(__file__, "number_words"):
         if kind == "thousands":
-            numeral = Numeral(Kind.SCALE, THOUSAND, int(value), False)
+            numeral = Numeral(WordClass.SCALE, THOUSAND, int(value), False)
         else:
-            numeral = Numeral(Kind[kind.upper()], int(value), 1, dialect == "standard")
+            numeral = Numeral(WordClass[kind.upper()], int(value), 1, dialect == "standard")
         yield from ((word, numeral) for word in spellings.split())
 
 
 def _fractions() -> Iterator[tuple[str, Numeral]]:
     for value, digit in enumerate(MSA.digits[2:], 2):
-        yield digit.fraction, Numeral(Kind.FRACTION, value)
-        yield digit.fraction + ALEF, Numeral(Kind.FRACTION, value)
-        yield digit.fractions, Numeral(Kind.FRACTION, value, 0)
+        yield digit.fraction, Numeral(WordClass.FRACTION, value)
+        yield digit.fraction + ALEF, Numeral(WordClass.FRACTION, value)
+        yield digit.fractions, Numeral(WordClass.FRACTION, value, 0)
     for case in Case:  # the duals of other fractions are spelled like the tens
-        yield dual(MSA.digits[3].fraction, case, State.INDEFINITE), Numeral(Kind.FRACTION, 3, 2)
+        yield (
+            dual(MSA.digits[3].fraction, case, State.INDEFINITE),
+            Numeral(WordClass.FRACTION, 3, 2),
+        )
 
 
 def _table(*entries: tuple[str, Numeral]) -> dict[str, Numeral]:
@@ -149,9 +152,9 @@ def _table(*entries: tuple[str, Numeral]) -> dict[str, Numeral]:
 
 
 _LISTED = [*_listed_words()]
-_NUMERALS = _table(*_standard_words(), *[e for e in _LISTED if e[1].kind != Kind.FRACTION])
+_NUMERALS = _table(*_standard_words(), *[e for e in _LISTED if e[1].kind != WordClass.FRACTION])
 # Kept apart, since a fifth is spelled like five.
-_FRACTIONS = _table(*_fractions(), *[e for e in _LISTED if e[1].kind == Kind.FRACTION])
+_FRACTIONS = _table(*_fractions(), *[e for e in _LISTED if e[1].kind == WordClass.FRACTION])
 _ONE, _TEN = fold(MSA.digits[1].masculine), fold(MSA.phrases["teen"])
 _AND_ONE = _NUMERALS[fold(MSA.phrases["one_in_eleven"])]._replace(clitics=WAW)
 

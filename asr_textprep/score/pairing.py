@@ -9,25 +9,25 @@ from asr_textprep.errors import TextprepError
 from asr_textprep.score.columns import column_values, titles_of
 from asr_textprep.score.markup import NIST_FORMATS
 from asr_textprep.score.timed import recording_key
-from asr_textprep.score.transcripts import Transcript, Utterance
+from asr_textprep.score.transcripts import Transcript, TranscriptRow
 
 
-class Pair(NamedTuple):
+class PairedRows(NamedTuple):
     id: str
-    first: Utterance
-    second: Utterance | None
+    first: TranscriptRow
+    second: TranscriptRow | None
     """None if the second file lacks it."""
 
 
 class Pairing(NamedTuple):
-    pairs: list[Pair]
+    pairs: list[PairedRows]
     """One for each utterance of the first file."""
-    extra: list[Utterance]
+    extra: list[TranscriptRow]
     """Those that only the second file has."""
 
 
-def _by_id(transcript: Transcript, utterances: Sequence[Utterance]) -> dict[str, Utterance]:
-    found: dict[str, Utterance] = {}
+def _by_id(transcript: Transcript, utterances: Sequence[TranscriptRow]) -> dict[str, TranscriptRow]:
+    found: dict[str, TranscriptRow] = {}
     for utterance in utterances:
         if (earlier := found.setdefault(utterance.id, utterance)) is not utterance:
             raise TextprepError(
@@ -69,7 +69,7 @@ def _paired_by_id(first: Transcript, second: Transcript) -> Pairing:
             "Check the files, --format and --id-column."
         )
     return Pairing(
-        [Pair(name, utterance, seconds.get(name)) for name, utterance in firsts.items()],
+        [PairedRows(name, utterance, seconds.get(name)) for name, utterance in firsts.items()],
         [utterance for name, utterance in seconds.items() if name not in firsts],
     )
 
@@ -85,7 +85,7 @@ def _paired_in_order(first: Transcript, second: Transcript) -> Pairing:
         )
     is_unique = len({own.id for own in firsts}) == len(firsts)
     pairs = [
-        Pair(own.id if is_unique else str(n), own, other)
+        PairedRows(own.id if is_unique else str(n), own, other)
         for n, (own, other) in enumerate(zip(firsts, seconds, strict=False), 1)
     ]
     return Pairing(pairs, [])

@@ -16,7 +16,7 @@ from asr_textprep.score.alignment import LONGEST
 from asr_textprep.score.columns import as_hypothesis
 from asr_textprep.score.pairing import pair_utterances
 from asr_textprep.score.timed import Recording, recording_key
-from asr_textprep.score.transcripts import Transcript, Utterance, check_same_units
+from asr_textprep.score.transcripts import Transcript, TranscriptRow, check_same_units
 from asr_textprep.score.voting import Vote, combine
 
 DEFAULT_ALPHA, DEFAULT_NULL_CONFIDENCE = 0.7, 0.7
@@ -27,7 +27,7 @@ _AT_ONCE = 1000
 _FORMATS = ("ctm", "kaldi", "trn", "text", "jsonl", "parquet")
 
 
-def _votes(system: Transcript, utterance: Utterance) -> list[Vote]:
+def _votes(system: Transcript, utterance: TranscriptRow) -> list[Vote]:
     check_no_alternatives(system.corpus, utterance.record)
     if system.format == "jsonl" and not utterance.record.tail:
         raise TextprepError(

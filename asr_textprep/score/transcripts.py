@@ -28,7 +28,7 @@ from asr_textprep.script.letters import ALEF_WASLA
 from asr_textprep.script.markers import MARKER, is_clitic
 
 
-class Utterance(NamedTuple):
+class TranscriptRow(NamedTuple):
     id: str
     """In a file without ids, the utterance's number from 1."""
     record: Record
@@ -49,25 +49,25 @@ class Transcript:
             self.recordings = timed_parts(corpus.name, self.records)
             self.utterances = self._whole_recordings()
         elif self.has_ids:
-            self.utterances = [Utterance(record.id, record) for record in spoken if record.id]
+            self.utterances = [TranscriptRow(record.id, record) for record in spoken if record.id]
         else:
-            self.utterances = [Utterance(str(n), record) for n, record in enumerate(spoken, 1)]
+            self.utterances = [TranscriptRow(str(n), record) for n, record in enumerate(spoken, 1)]
 
-    def _whole_recordings(self) -> list[Utterance]:
+    def _whole_recordings(self) -> list[TranscriptRow]:
         channels = Counter(file for file, _ in self.recordings)
         return [
             _gathered(file if channels[file] == 1 else f"{file}-{channel}", parts)
             for (file, channel), parts in self.recordings.items()
         ]
 
-    def in_segments_of(self, reference: "Transcript") -> list[Utterance]:
+    def in_segments_of(self, reference: "Transcript") -> list[TranscriptRow]:
         """A CTM's words under the ids of an STM's segments, and its other recordings whole."""
         ids = {utterance.record.line: utterance.id for utterance in reference.utterances}
         segments: dict[Recording, list[Segment]] = {}
         for record in reference.records:
             if isinstance(record, Segment):
                 segments.setdefault(recording_key(record.recording), []).append(record)
-        utterances: list[Utterance] = []
+        utterances: list[TranscriptRow] = []
         for recording, parts in self.recordings.items():
             if own := segments.get(recording_key(recording)):
                 shared = by_segment(parts, own)
@@ -76,7 +76,7 @@ class Transcript:
                 utterances.append(_gathered("-".join(recording), parts))
         return utterances
 
-    def parts(self, utterance: Utterance, formats: Collection[str]) -> list[Part]:
+    def parts(self, utterance: TranscriptRow, formats: Collection[str]) -> list[Part]:
         """The utterance's text, split at NIST's alternatives if this is one of their `formats`."""
         if utterance.timed is not None:
             return utterance.timed
@@ -96,11 +96,11 @@ class Transcript:
             return [text]
 
 
-def _gathered(name: str, parts: Iterable[TimedPart]) -> Utterance:
+def _gathered(name: str, parts: Iterable[TimedPart]) -> TranscriptRow:
     parts = list(parts)
     stretches = joined(parts)
     text = " ".join(first_reading(stretches))
-    return Utterance(name, Record(parts[0].line if parts else 0, text), stretches)
+    return TranscriptRow(name, Record(parts[0].line if parts else 0, text), stretches)
 
 
 def check_same_units(transcripts: Iterable[Transcript]) -> None:

@@ -24,9 +24,9 @@ from asr_textprep.score.columns import (
 from asr_textprep.score.counts import Errors, count_errors, multi_reference_errors, summed
 from asr_textprep.score.lattice import align_lattices
 from asr_textprep.score.markup import Part
-from asr_textprep.score.pairing import Pair, pair_utterances
+from asr_textprep.score.pairing import PairedRows, pair_utterances
 from asr_textprep.score.presets import Normalization, Preset, preset
-from asr_textprep.score.transcripts import Transcript, Utterance, check_same_units
+from asr_textprep.score.transcripts import Transcript, TranscriptRow, check_same_units
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class _Scorer:
     keeps_hypothesis: bool = False
     """Whether the reference is what is respelled, so that several meet the same hypothesis."""
 
-    def _words(self, transcript: Transcript, utterance: Utterance | None) -> list[Part]:
+    def _words(self, transcript: Transcript, utterance: TranscriptRow | None) -> list[Part]:
         if utterance is None:
             return []
         words = self.preset.normalized(transcript.parts(utterance, self.preset.alternatives))
@@ -85,7 +85,7 @@ class _Scorer:
         return words
 
     def _aligned(
-        self, reference: Transcript, hypothesis: Transcript, pairs: Sequence[Pair]
+        self, reference: Transcript, hypothesis: Transcript, pairs: Sequence[PairedRows]
     ) -> dict[str, Alignment]:
         words = {
             name: (self._words(reference, first), self._words(hypothesis, second))
@@ -152,7 +152,7 @@ def _is_one_file(first: Corpus, second: Corpus) -> bool:
 
 
 def _groups(
-    reference: Transcript, hypothesis: Transcript, pairs: Sequence[Pair], by: str
+    reference: Transcript, hypothesis: Transcript, pairs: Sequence[PairedRows], by: str
 ) -> dict[str, list[str]]:
     """The ids under each value of a column of the reference, or else of the hypothesis."""
     for transcript in (reference, hypothesis):

@@ -30,7 +30,7 @@ class Shape:
     hidden: int = 250
 
 
-class Line(NamedTuple):
+class MarkedLine(NamedTuple):
     marked: Marked
     is_known: list[bool]
     """False where the text does not show a letter's marks, which are then given as none."""
@@ -45,19 +45,19 @@ class Text(TrainingText):
     def __init__(self, sources: Iterable[Iterable[str]], seed: int) -> None:
         super().__init__((passages(lines, _LONGEST) for lines in sources), None, seed)
 
-    def _line(self, places: Sequence[int]) -> Line:
+    def _line(self, places: Sequence[int]) -> MarkedLine:
         rows: list[tuple[int, str | None]] = []
         for target in map(self.target, places):
             letters = target.word.letters
             bits = target.alternatives[0].tolist() if target.weights else [0] * len(letters)
             rows += [*zip(symbol_ids(letters), map(_ONLY_LABEL.get, bits), strict=True), (0, "")]
         rows.pop()
-        return Line([(s, label or "") for s, label in rows], [x is not None for _, x in rows])
+        return MarkedLine([(s, label or "") for s, label in rows], [x is not None for _, x in rows])
 
-    def batch(self, groups: Sequence[Group], rng: random.Random) -> list[Line]:
+    def batch(self, groups: Sequence[Group], rng: random.Random) -> list[MarkedLine]:
         return list(map(self._line, chain.from_iterable(groups)))
 
-    def losses(self, network: "Letters", batch: list[Line]) -> dict[str, Tensor]:
+    def losses(self, network: "Letters", batch: list[MarkedLine]) -> dict[str, Tensor]:
         return network.losses(batch)
 
 
@@ -96,7 +96,7 @@ class Letters(nn.Module):
         padded = pad_sequence(list(map(torch.tensor, rows)), padding_value=padding)
         return padded.to(self.scores.weight.device)
 
-    def _transduced(self, states: Tensor, lines: Sequence[Line]) -> Tensor:
+    def _transduced(self, states: Tensor, lines: Sequence[MarkedLine]) -> Tensor:
         targets = [to_outputs(line.marked) for line in lines]
         outputs = self._padded([BLANK, *own] for own in targets)
         predicted = self.from_prediction(self.prediction(self.symbols_written(outputs).tanh())[0])
@@ -112,7 +112,7 @@ class Letters(nn.Module):
         )
         return transducer_loss(log_probs[..., BLANK].cpu(), writes.cpu(), *lengths).sum()
 
-    def losses(self, lines: Sequence[Line]) -> dict[str, Tensor]:
+    def losses(self, lines: Sequence[MarkedLine]) -> dict[str, Tensor]:
         """Per letter."""
         states = self.symbols(self._padded([s for s, _ in line.marked] for line in lines)).tanh()
         for lstm in self.lstms:
