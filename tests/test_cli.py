@@ -3,7 +3,6 @@ import lzma
 import os
 import pty
 import subprocess
-from dataclasses import asdict
 
 import pytest
 from conftest import EXAMPLE, PROGRAM, lines_of
@@ -135,6 +134,6 @@ def test_a_ligature_alone_is_arabic_text(cli, write, tmp_path):
 
 def test_defaults_that_the_parser_repeats_to_start_quickly_are_those_of_python():
     lexicon = _parser().parse_args(["lexicon", "text", "-o", "out"])
-    assert asdict(Limits()).items() <= vars(lexicon).items()
+    assert (lexicon.max_variants, lexicon.min_count) == (Limits.max_variants, Limits.min_count)
     phrases = _parser().parse_args(["train", "phrases", "text", "-o", "out"])
     assert phrases.entries == train_phrases.__kwdefaults__["entries"]

@@ -1,6 +1,7 @@
 import itertools
 import re
 
+import numpy as np
 import pytest
 from conftest import lines_of
 from kaldi_rules import valid_lexicon
@@ -232,3 +233,10 @@ def test_an_export_without_probabilities_keeps_only_likely_variants(write, tmp_p
         for export, least in (("kaldi", None), ("k2", None), ("k2", 0.01))
     }
     assert list(found.values()) == [True, False, True]
+
+
+def test_no_variant_has_both_the_article_and_tanween():
+    spoken = ["الْبَلَدِيَّةُ", "الْبَلَدِيَّةً", "الْتِزَامُ", "الْتِزَامٌ"]
+    owners, weights = np.array([0, 0, 1, 1]), np.array([0.6, 0.4, 0.6, 0.4])
+    counts = Counts(spoken, owners, np.arange(4), np.zeros(4, int), weights, np.zeros(4))
+    assert without_noise(counts).spoken == [spoken[0], *spoken[2:]]

@@ -4,18 +4,24 @@ A tiny probability in each of many occurrences adds up to a large count, so read
 their share of the headword's occurrences.
 """
 
+import re
+
 import numpy as np
 
 from asr_textprep.diacritize.attested import are_attested
 from asr_textprep.lexicon.counts import Counts
 from asr_textprep.ngram.text import Numbering
-from asr_textprep.script.letters import MARKS
+from asr_textprep.script.letters import ALEF, BEH, FEH, LAM, MARKS, SHADDA, SUKUN, TANWEEN, TEH, WAW
 
 # The least share of a reading whose stem is: the best reading's, so that only its ending differs;
 # another that the training text has; new, in a word with no known stem; new beside a known one.
 _SAME_STEM, _KNOWN_STEM, _NEW_WORD, _NEW_STEM = 0.01, 0.03, 0.12, 0.25
 # A word that is met this often shows its real readings in context, so the first two shares double.
 _OFTEN = 30
+# No word has both the article and tanween. The lam of iltizam-un, before teh, is no article.
+_DOUBLY_MARKED = re.compile(
+    f"(?:[{BEH}{WAW}{FEH}].){{0,2}}{ALEF}{LAM}(?:{SUKUN}[^{TEH}]|.{SHADDA}).*[{TANWEEN}]"
+)
 
 
 def without_noise(counts: Counts) -> Counts:
@@ -36,6 +42,7 @@ def without_noise(counts: Counts) -> Counts:
         _NEW_STEM,
     )
     least = least * np.minimum(1 + totals[owners] / _OFTEN, np.where(least < _NEW_WORD, 2, 1))
-    is_kept = (weights >= least * totals[owners]) | (best == np.arange(len(best)))
+    is_possible = np.array([not _DOUBLY_MARKED.match(word) for word in counts.spoken])[readings]
+    is_kept = is_possible & (weights >= least * totals[owners]) | (best == np.arange(len(best)))
     is_kept |= np.bincount(pairs, counts.sure) > 0
     return counts.part(is_kept[pairs])
