@@ -57,6 +57,8 @@ def test_a_wrong_or_missing_encoder_is_named(work, tmp_path, monkeypatch):
         Diacritizer(work / "model", encoder=tiny_encoder(tmp_path / "wider", 32))
     with pytest.raises(TextprepError, match=r"did not load.*--encoder"):
         Diacritizer(work / "model", encoder=str(tmp_path))
+    with pytest.raises(TextprepError, match="no such folder"):
+        Diacritizer(work / "model", encoder=str(tmp_path / "absent"))
     monkeypatch.setattr(errors, "find_spec", lambda name: None)
     with pytest.raises(TextprepError, match="'teacher' extra"):
         train_teacher([work / "text.txt"], tmp_path / "model")

@@ -1,5 +1,6 @@
 """A pretrained text encoder's states for each token."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
@@ -34,7 +35,11 @@ def _load(name: str) -> tuple[Any, Any, list[int]]:
     """The tokenizer, the model up to the last layer that is read, and the layers that are read."""
     from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
 
+    if name.startswith(("/", ".", "~")) and not Path(name).is_dir():
+        raise TextprepError(f"{name}: no such folder. Give the one that holds the encoder.")
     logging.set_verbosity_error()  # it lists the layers that are left out
+    if not sys.stderr.isatty():
+        logging.disable_progress_bar()
     try:
         depth = AutoConfig.from_pretrained(name).num_hidden_layers
         layers = [max(1, round(share * depth)) for share in _LAYERS]
