@@ -125,3 +125,8 @@ def test_proclitics_attach_by_the_rules_of_spelling(clitics, stem, word):
 def test_two_words_typed_as_one_are_read_as_two_and_have_no_false_clitic(first, second):
     assert Decomposer()(first + second) == first + second
     assert Diacritizer()(first + second) == Diacritizer()(f"{first} {second}").replace(" ", "")
+
+
+@pytest.mark.parametrize("name", ["لافروف", "بالستي", "لاتفينكو", "كاسبيرسكوف", "بانكروفت"])
+def test_a_new_name_that_starts_like_a_proclitic_stays_whole(name):
+    assert Decomposer()(f"وقال {name}") == f"و+ قال {name}"

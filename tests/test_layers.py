@@ -64,4 +64,4 @@ def test_a_command_loads_only_what_it_needs(module, unwanted):
 
 def test_bundled_models_fit_their_budget():
     sizes = [path.stat().st_size for path in (PACKAGE / "models").rglob("*") if path.is_file()]
-    assert 0 < sum(sizes) <= 30_000_000
+    assert 0 < sum(sizes) <= 50_000_000

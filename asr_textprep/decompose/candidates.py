@@ -21,6 +21,7 @@ from asr_textprep.script.letters import (
     KASRA,
     SHADDA,
     SHORT_VOWELS,
+    WAW,
     YEH,
 )
 from asr_textprep.script.words import WORD, Word, parse_word
@@ -33,9 +34,9 @@ _SHORT_STEM = 1.5
 # What the network's reading gains, in powers of ten, over the stems that the model knows.
 _NETWORK_BONUS = 0.5
 # What a new word loses by staying whole against the network, which is less than a rare proclitic
-# costs. One before an alef costs more: Lavrov is not li- "for" and Afruv.
+# costs. A split that also needs a hamza costs more: Lavrov is not li- "for" and Afruv.
 _WHOLE_NAME = -2.0
-_BEFORE_ALEF = -1.0
+_SECOND_GUESS = -1.5
 
 
 def _fits_marks(typed: Word, parse: Parse) -> bool:
@@ -58,8 +59,8 @@ def _fits_marks(typed: Word, parse: Parse) -> bool:
 def vowelized_split(reading: Reading) -> Split:
     """A reading's split, less the proclitics that its own vowels rule out: baalisti has no bi-."""
     letters, most = reading.letters, reading.split.clitic_count
-    fewer = [split for split in possible_splits(letters) if split.clitic_count < most]
-    fitting = (s for s in (reading.split, *fewer) if _fits_marks(reading.meant, Parse(letters, s)))
+    others = [split for split in possible_splits(letters) if split.clitic_count <= most]
+    fitting = (s for s in (reading.split, *others) if _fits_marks(reading.meant, Parse(letters, s)))
     return max(fitting, key=lambda split: split.clitic_count, default=WHOLE)
 
 
@@ -113,11 +114,11 @@ class ParseArcs:
             # Most new words are names: their hamzas are as typed, and their last yeh has dots.
             options[token].setdefault(Parse(typed, split), 0)
             options[token][Parse(meant, split)] = _NETWORK_BONUS
-            if split.clitic_count and not split.article:
+            if split.clitic_count and not split.article and typed[: split.clitic_count] != WAW:
                 options[token].setdefault(Parse(typed, WHOLE), _WHOLE_NAME)
-                if typed[split.clitic_count] == ALEF:
-                    for parse in {Parse(typed, split), Parse(meant, split)}:
-                        options[token][parse] += _BEFORE_ALEF
+                if typed[split.clitic_count] != meant[split.clitic_count]:
+                    for parse in (Parse(typed, split), Parse(meant, split)):
+                        options[token][parse] += _SECOND_GUESS
             if meant.endswith(ALEF_MAKSURA):
                 options[token].setdefault(Parse(meant[:-1] + YEH, split), _NETWORK_BONUS + 0.1)
         return options

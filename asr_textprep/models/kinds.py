@@ -60,4 +60,4 @@ LOADERS = {
     )
 }
 # The names that --model takes besides paths. Each is that of a folder beside this file.
-MODEL_NAMES: tuple[str, ...] = ()
+MODEL_NAMES = ("accurate",)

@@ -57,14 +57,16 @@ fi
 
 if stage 6 "its phrase table"; then
   asr-textprep train phrases -o diacritizer --model network "${jobs[@]}" \
+    --entries 5000000 --temperature 1.9 \
     "${clauses[@]}" taught.txt "${modern[@]}" "${older[@]:0:2}"
 fi
 
-if stage 7 "the decomposer, on every second line of Wikipedia"; then
+if stage 7 "the decomposer, on every second line of Wikipedia and the chosen sentences"; then
   # The last 2,000 lines are set aside for tuning.
   bzcat data/text/wikipedia.txt.bz2 | head -n "-$(size 2000)" >wikipedia.txt
   awk 'NR % 2' wikipedia.txt >half.txt
-  asr-textprep train decomposer half.txt -o decomposer --model diacritizer --prune 2 "${jobs[@]}"
+  asr-textprep train decomposer half.txt chosen.txt -o decomposer --model diacritizer --prune 2 \
+    "${jobs[@]}"
 fi
 
 if stage 8 "the back-mapper, on Wikipedia in standard spelling"; then
@@ -75,7 +77,8 @@ if stage 8 "the back-mapper, on Wikipedia in standard spelling"; then
 fi
 
 if stage 9 "English words"; then
-  asr-textprep train english data/cmudict.dict -o english
+  ln -sf data/cmudict.dict .
+  asr-textprep train english cmudict.dict -o english
 fi
 
 echo "Copy accurate, diacritizer, decomposer, backmapper and english from $PWD into asr_textprep/models."
