@@ -31,6 +31,11 @@ def heard(text):
         ("connecting alef with u", "اكْتُبْ", "ʔuktub"),
         ("connecting alef in a noun", "اسْمُهُ", "ʔismuh"),
         ("a verb's lam is no article", "الْتَقَى", "ʔiltaqaː"),
+        ("an imperative's lam before a sun letter", "الْزَمْ الْيَسَارَ", "ʔilzami ljasaːr"),
+        ("and before others", "الْعَبُوا. الْبَسْهُ. الْمُسْ. الْحَقِي", "ʔilʕabuː ʔilbash ʔulmus ʔilħaqiː"),
+        ("nouns of that shape", "الْغَدْ. الْحَقُّ. الْيَدِ. الدَّمْ", "ʔalɣad ʔalħaqq ʔaljad ʔaddam"),
+        ("son of, after a vowel", "عُمَرُ بْنُ سَعْدٍ", "ʕumaru bnu saʕd"),
+        ("son of, after none", "بْنُ سَعْدٍ وَزَيْدْ بْنُ الْحَسَنِ", "bin saʕdin wazajd binu lħasan"),
         ("two connecting alefs", "وَالِاقْتِصَادُ", "waliqtisˤaːd"),
         ("shortening", "عَلَى الطَّاوِلَةِ", "ʕala tˤtˤaːwila"),
         ("helping a", "مِنْ السُّوقِ", "mina ssuːq"),
@@ -191,3 +196,8 @@ def test_any_marked_word_has_declared_phones_in_any_context(batch):
     for said in word_forms(map(str, batch)).values():
         for phones in said[:5]:
             assert phones and set(phones) <= {*NAMES["ascii"], ONSET, STEM_START}
+
+
+def test_son_of_is_bin_without_its_ending():
+    for forms in word_forms(["بْنُ", "بْنِ", "بْنَ", "بْنْ"]).values():
+        assert (forms.pausal, forms.clipped) == ("bin", "bin")

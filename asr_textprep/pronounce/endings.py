@@ -12,6 +12,8 @@ _LENGTHENED = {"iy": "I", "uw": "U"}
 _TEH_MARBUTA, _PLURAL_WAW = "p", "+"
 # Speakers keep the last vowel of huwa and hiya even at a pause, and that of a lone particle.
 _KEEPS_ITS_VOWEL = re.compile("(?:[wf]a)?(?:huw|hiy)|[^aiuAIU]*")
+# "Son of" between two names has no vowel but its ending. Without that it is bin.
+SON, SON_ALONE = "bn", "bin"
 _MIN = re.compile("(?:[wf]a)?min")
 # -hum, -kum and -tum, but not the stems of yahkum, yaktum and yashtum. -him follows only i or y.
 _PLURAL_PRONOUN = re.compile("(?<=[iIy])him$|hum$|(?<![au]H)kum$|(?<!a[kcx])tum$")
@@ -79,6 +81,9 @@ def with_endings(phones: str, endings: Mapping[str, str]) -> WordForms:
             if len(ending) == 1 and f"a{STEM_START}" not in stem and f"i{STEM_START}l" not in stem
             else pausal
         )
+    elif stem == SON:
+        pausal = clipped = SON_ALONE
+        full = full if ending else SON_ALONE
     elif ending == "an":
         pausal, clipped = stem + "A", full
     elif len(stem) < 6 and _KEEPS_ITS_VOWEL.fullmatch(stem):

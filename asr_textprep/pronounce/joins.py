@@ -6,8 +6,8 @@ from operator import attrgetter, getitem
 
 from asr_textprep.normalize.numbers.declension import Case, State, dual
 from asr_textprep.normalize.numbers.words import MSA as NUMBER_WORDS
-from asr_textprep.pronounce.endings import End, WordForms, with_endings
-from asr_textprep.pronounce.phones import ONSET, STEM_START
+from asr_textprep.pronounce.endings import SON, SON_ALONE, End, WordForms, with_endings
+from asr_textprep.pronounce.phones import LONG, ONSET, SHORT, STEM_START
 from asr_textprep.pronounce.spelling import to_phones
 from asr_textprep.script.compounds import second_word_at
 from asr_textprep.script.dialect import MSA, Dialect
@@ -21,6 +21,11 @@ BREAK = "|"
 _SILENT_ONSET = re.compile(f"{BETWEEN_WORDS}{ONSET}.(?<![{BREAK}\n]...)")
 # The l in the name of God is plain after i: bi-llah.
 _PLAIN_L = re.compile(f"i[{STEM_START}{BETWEEN_WORDS}]*LL")
+# Bnu leans on a vowel before it. With none there it is bin, and binu before a connecting alef.
+_UNSUPPORTED_SON = re.compile(
+    f"{SON}(?<![^{BETWEEN_WORDS}]..)(?<![{SHORT}{LONG}]...)"
+    f"(?:[{SHORT}](?={BETWEEN_WORDS}(?!{ONSET}))|(?=[{SHORT}]{BETWEEN_WORDS}))"
+)
 # "Two" with no ending, as in a code, starts afresh: wahid ithnan, and not wahidi thnan.
 _COUNTED_OFF = {dual(NUMBER_WORDS.digits[2].masculine, case, State.PAUSAL) for case in Case}
 
@@ -39,7 +44,8 @@ def connected(text: str) -> str:
 def run_together(words: Sequence[WordForms]) -> str:
     """Each word but the last, in the form that the next one calls for."""
     kinds = map(attrgetter("kind"), words[1:])
-    return connected(BETWEEN_WORDS.join(map(getitem, words, kinds)))  # type: ignore[arg-type]
+    text = BETWEEN_WORDS.join(map(getitem, words, kinds))  # type: ignore[arg-type]
+    return connected(_UNSUPPORTED_SON.sub(SON_ALONE, text))
 
 
 def _compound(first: WordForms, second: WordForms) -> WordForms:

@@ -30,6 +30,16 @@ _CLASSES["AFTER_PROCLITIC"] = (
     "(?:(?<=\n[Owfkl]aA)|(?<=\nOa[wf]aA)|(?<=\n[Owf]a[kl]aA)|(?<=\nOa[wf]a[kl]aA))"
 )
 
+# An imperative whose root starts with lam has no article: ilzam, il'ab. A sun letter shows that by
+# not being doubled. Other stems are listed, since al-ghad and al-yad have the same shape.
+_LAM_IMPERATIVE = re.compile(
+    "\nA(?=lo(?:{SUN}[aiu]{CONSONANT}|{STEM})(?:i?|(?:o?|uw|iy){OBJECT}|o|uwA|iy|ona)\n)".format(
+        STEM="Eab|bas|bav|Haq|Has|HaZ|m[aiu]s|maH|maE|Ean|Eaq|fiZ|hav|haj|ja[OWQ]|k[iu]z|kum",
+        OBJECT="(?:h[iu]|haA|h[iu]mo?|niy|naA)",
+        **_CLASSES,
+    )
+)
+
 _RULES = [
     # No word starts with a doubled sound, and an alef is never doubled.
     ("~(?:(?<=\n.~)|(?<=[AM]~))", ""),
@@ -89,6 +99,11 @@ _DOUBLED = re.compile("(.)~")
 _LONE_LETTER = re.compile(f"\n(?![وفبكلأ][^{SHADDA}{SUKUN}\u064b-\u064d\n]\n)(.)[{MARKS}]*(?=\n)")
 
 
+def _with_verb_vowel(alef: re.Match[str]) -> str:
+    """The alef takes u if that is the stem's vowel, and else i."""
+    return alef[0] + ("u" if alef.string[alef.end() + 3] == "u" else "i")
+
+
 def in_dialect(symbols: str, dialect: Dialect) -> str:
     """The rules' phones as the dialect says them."""
     changed = {SYMBOLS[old]: SYMBOLS[new] for old, new in dialect.phones if old != new}
@@ -99,7 +114,8 @@ def to_phones(words: Sequence[str], dialect: Dialect) -> list[str]:
     """The phones of words with all their marks, in the order that `tidy_token` gives them."""
     text = "\n".join(["", *words, ""])
     text = _LONE_LETTER.sub(lambda match: "\n" + LETTER_NAMES[match[1]], text)
-    text = to_buckwalter(regular_spelling(text).replace(SUKUN, ""), "safe")
+    text = to_buckwalter(regular_spelling(text), "safe")
+    text = _LAM_IMPERATIVE.sub(_with_verb_vowel, text).replace("o", "")
     for rule, phones in _COMPILED:
         text = rule.sub(phones, text)
     return _DOUBLED.sub(lambda match: match[1] * 2, in_dialect(text, dialect)).split("\n")[1:-1]
