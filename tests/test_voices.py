@@ -59,6 +59,7 @@ def test_the_addressee_decides_where_the_line_does_not(addressee, mark):
     "cue",
     [
         *("يا زينب", "يا معلمة", "يا جدتي", "ياأمي", "عزيزتي", "لكِ", "أَحْسَنْتِ", "هَلْ تَسْمَعِينَ"),
+        *("آنسة ليلى،", "انسة,", "أستاذة منى حسن،", "مرحبا، دكتورة سلوى،", "سيدتي الكريمة،"),
         *("لَا تَقْلَقِي", "لَمْ تَكْتُبِي", "انْتَظِرِي", "خُذِي", "سَاعِدِينِي", "أنت مُتَأَكِّدَةٌ", "قَالَ لَهَا:"),
     ],
 )
@@ -67,7 +68,7 @@ def test_a_feminine_cue_wins(cue, addressee):
     assert Diacritizer(addressee=addressee)(f"{cue} هذا كتابك").endswith("كِ")
 
 
-@pytest.mark.parametrize("cue", ["يا حمزة", "يا أخي", "سَيِّدِي", "لكَ", "انْتَظِرْ"])
+@pytest.mark.parametrize("cue", ["يا حمزة", "يا أخي", "سَيِّدِي", "لكَ", "انْتَظِرْ", "أستاذ خالد،"])
 def test_a_masculine_cue_wins(cue):
     assert Diacritizer(addressee="female")(f"{cue} هذا كتابك").endswith("كَ")
 
@@ -79,6 +80,11 @@ def test_a_masculine_cue_wins(cue):
 def test_what_is_no_cue(words):
     assert Diacritizer(addressee="male")(f"{words} هذا كتابك").endswith("كَ")
     assert Diacritizer(addressee="female")(f"{words} هذا كتابك").endswith("كِ")
+
+
+@pytest.mark.parametrize("words", ["أستاذة التاريخ،", "دكتورة في الطب،", "جاءت سيدة،", "سيدة تقول"])
+def test_a_title_that_calls_nobody_is_no_cue(words):
+    assert Diacritizer(addressee="male")(f"{words} هذا كتابك").endswith("كَ")
 
 
 def test_a_cue_holds_for_its_own_sentence_and_turn():

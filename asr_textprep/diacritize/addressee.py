@@ -38,7 +38,7 @@ from asr_textprep.script.tables import CACHED_WORDS, Interned, read_table
 from asr_textprep.script.words import ATTACHED, WORD, WORD_LETTERS, parse_word
 from asr_textprep.utterance import NBest, Reading, Token, Utterance
 
-_LISTED: dict[str, dict[str, Addressee | None]] = {"called": {}, "alone": {}}
+_LISTED: dict[str, dict[str, Addressee | None]] = {"called": {}, "alone": {}, "title": {}}
 for _gender, _kind, _words in read_table(__file__, "addressees"):
     for _word in map(parse_word, _words.split()):
         _key = str(_word) if _kind == "alone" else fold(_word.letters)
@@ -69,6 +69,11 @@ _CUE_ENDING = re.compile(
 _SPOKEN_TO: dict[str, Addressee] = {"lahaA": "female", "lahu": "male"}
 _TEXT = attrgetter("text")
 _TURN_SIGNS, _SENTENCE_ENDS = frozenset(':"«»“”—'), frozenset(".!?؟…")
+_COMMAS = frozenset("،,!")
+_BEFORE_TITLE = _COMMAS | _TURN_SIGNS | _SENTENCE_ENDS
+_LONGEST_NAME = 2
+# After a title, these describe someone and name nobody: a teacher of history, a doctor in Cairo.
+_NO_NAME = re.compile(from_buckwalter("(?:Al|ll|bAl).+|fy|mn|mE|End|ldY", "safe"))
 
 _CLASSES = {
     "C": CONSONANT,
@@ -152,6 +157,20 @@ def _cue(before: Reading | None, word: Reading) -> Addressee | None:
     return next((gender for gender, shape in _SHAPES.items() if shape.fullmatch(pair)), None)
 
 
+def _title_cue(
+    tokens: Sequence[Token], best: Sequence[Reading | None], at: int
+) -> Addressee | None:
+    """Whom a clause that starts `at` addresses, if it is only a title and a name: Miss Layla."""
+    if not (title := best[at]) or not (gender := _LISTED["title"].get(fold(title.letters))):
+        return None
+    for i in range(at + 1, min(at + 2 + _LONGEST_NAME, len(tokens))):
+        if tokens[i].text in _COMMAS:
+            return gender
+        if tokens[i].event or (i == at + 1 and (w := best[i]) and _NO_NAME.fullmatch(w.letters)):
+            break
+    return None
+
+
 def _turns(
     tokens: Sequence[Token], best: Sequence[Reading | None]
 ) -> Iterator[list[tuple[range, set[Addressee]]]]:
@@ -164,6 +183,8 @@ def _turns(
         if word and (is_called or _MAY_BE_CUE[word.text]) and (cue := _cue(before, word)):
             cues.add(cue)
             last_cue = i
+        if (i == 0 or tokens[i - 1].text in _BEFORE_TITLE) and (cue := _title_cue(tokens, best, i)):
+            cues.add(cue)
         # In "ya Maryam: ..." the same speaker goes on.
         ends_turn = token.text in _TURN_SIGNS and not (token.text == ":" and last_cue == i - 1)
         if ends_turn or token.text in _SENTENCE_ENDS:
