@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 
 from asr_textprep.corpus.tags import RESERVED, Tags
-from asr_textprep.normalize.markup.pauses import LONG_PAUSE, SHORT_PAUSE
+from asr_textprep.normalize.markup.pauses import LONG_PAUSE, SHORT_PAUSE, struck_pause
 from asr_textprep.script.tables import read_table
 from asr_textprep.utterance import Edit
 
@@ -91,7 +91,8 @@ def _stands_for(tag: Tag) -> str:
         seconds = float(time[1]) / (1000 if time[2] == "ms" else 1)
         return LONG_PAUSE if seconds >= _LONG_SECONDS else SHORT_PAUSE if seconds else " "
     if tag.name == "img":
-        return f" {tag.attributes.get('alt', '')} "
+        alt = tag.attributes.get("alt", "").strip()
+        return f"{SHORT_PAUSE}{alt}{SHORT_PAUSE}" if alt else " "
     return _STANDS_FOR[KINDS.get(tag.name, "space")] if tag.name else ""
 
 
@@ -120,6 +121,8 @@ def find_elements(text: str, tags: Tags, broken: list[str]) -> tuple[list[Edit],
             new = _stands_for(tag)
             if tag.name in WHOLE and text[end - 2] != "/":
                 broken.append(text[tag.start : end])
+            elif tag.name in ("del", "s", "strike"):
+                new += struck_pause(text, tag.start, end, closes=tag.is_end)
             elif tag.name == "sub":
                 new = tag.attributes.get("alias", "")
         elif tag.name in ("say-as", "phoneme"):

@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from asr_textprep.corpus.tags import Tags
-from asr_textprep.normalize.markup.pauses import SHORT_PAUSE
+from asr_textprep.normalize.markup.pauses import SHORT_PAUSE, struck_pause
 from asr_textprep.script.clitics import CONJUNCTION, PREPOSITION
 from asr_textprep.script.letters import MARKS
 from asr_textprep.utterance import Edit
@@ -102,9 +102,15 @@ def _signs(tokens: Sequence["Token"], line: str, base: int, broken: list[str]) -
                 yield from ((*m.span(), " ") for m in _TAG_BRACKET.finditer(line, first, last))
                 yield last, end, ""
             elif token.type == "image":
+                if token.content.strip():
+                    yield from ((place, place, SHORT_PAUSE) for place in (at, end))
                 yield at, at + 2, ""
                 yield from _signs(token.children or (), line, at + 2, broken)
                 yield at + 2 + len(token.content), end, ""
+            elif token.type in ("s_open", "s_close"):
+                yield at, end, ""
+                if pause := struck_pause(line, at, end, closes=token.type == "s_close"):
+                    yield end, end, pause
             elif token.type == "text_special":
                 if len(token.content) == 1:
                     yield at, at + 1, ""

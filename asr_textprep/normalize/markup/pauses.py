@@ -8,6 +8,17 @@ from asr_textprep.utterance import Edit
 SHORT_PAUSE, LONG_PAUSE = "\u2028", "\u2029"
 _GAP = re.compile(r"\s+")
 _PUNCTUATION = tuple(".!?؟،؛,;:…")
+# An amount, behind any signs of emphasis or tags.
+_NEXT_AMOUNT = re.compile(r"(?:[\s*_~]|<[^<>]{1,80}>){0,12}+[$€£¥]?\d")
+_LAST_AMOUNT = re.compile(r"\d[$€£¥%٪]?(?:[\s*_~]|<[^<>]{1,80}>){0,12}+$")
+_REACH = 100
+
+
+def struck_pause(text: str, start: int, end: int, *, closes: bool) -> str:
+    """The pause, if any, for a sign of strikethrough. It parts an old price from the new one."""
+    if closes:
+        return SHORT_PAUSE if _NEXT_AMOUNT.match(text, end) else ""
+    return SHORT_PAUSE if _LAST_AMOUNT.search(text, max(0, start - _REACH), start) else ""
 
 
 def find_pauses(text: str) -> list[Edit]:
