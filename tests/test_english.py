@@ -155,3 +155,17 @@ def test_a_shrunk_model_fits_its_size_and_still_sums_to_one():
     for context in range(len(model.keys)):
         scores, _ = model.look_up(np.full(len(tokens), context), tokens)
         assert (10**scores).sum() == pytest.approx(1, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("text", "sound"),
+    [
+        ("Khaled MOHAMMED ALI", "xaːlid muħammad ʕaliː"),
+        ("fatima", "faːtˤima"),
+        ("omarhassan", "ʕumarħasan"),
+        ("Abdul-Aziz", "ʕabdulʕaziːz"),
+        ("ahmed.ali92@gmail.com", "ʔaħmad duːt ʕaliː"),
+    ],
+)
+def test_arabic_names_in_latin_letters_are_said_as_arabic(text, sound):
+    assert ipa(text).replace(" ", "").replace("_", " ").startswith(sound)

@@ -18,6 +18,13 @@ if TYPE_CHECKING:
 
 _MODEL = ModelHandle(LOADERS[ENGLISH.name], None)
 _NAMES = {sign: str(parse_word(name)) for sign, name in read_table(__file__, "latin_names")}
+_ARABIC_NAMES = {
+    spelling: str(parse_word(name))
+    for spellings, name in read_table(__file__, "arabic_names")
+    for spelling in spellings.split()
+}
+# An address may join two: ahmedali.
+_ARABIC_NAME = re.compile("({0})({0})?".format("|".join(_ARABIC_NAMES)))
 # Unicode does not take these apart into a plain letter and an accent.
 _PLAIN = str.maketrans(
     dict(zip("’øØłŁđĐðıħĦ", "'oOlLdDdihH", strict=True))
@@ -55,7 +62,16 @@ def _plain(token: str) -> str:
     return plain.replace(".", " ") if _DOTTED_INITIALS.fullmatch(plain) else plain
 
 
+def _as_arabic_names(part: str) -> list[str]:
+    """The readings of the one or two Arabic names that `part` is. AMR is an acronym."""
+    is_acronym = part.isupper() and len(part) <= _LONGEST_ACRONYM and part not in _SHORT_WORDS
+    match = None if is_acronym else _ARABIC_NAME.fullmatch(part.lower())
+    return [_ARABIC_NAMES[name] for name in match.groups() if name] if match else []
+
+
 def _may_be_word(part: str) -> bool:
+    if _as_arabic_names(part):
+        return False
     is_acronym = part.isupper() and "'" not in part and part not in _SHORT_WORDS
     shortest = _LONGEST_ACRONYM + 1 if is_acronym else 2
     return len(part) >= shortest and bool(re.search("[aeiouy]", part.lower()))
@@ -78,6 +94,8 @@ def _say_part(part: str, read: Mapping[str, "Sounded"]) -> list[str]:
         return [str(parse_word(word)) for word in number.split()]
     if not part.isupper() and part.lower() in _NAMES:  # Dr
         return [_NAMES[part.lower()]]
+    if names := _as_arabic_names(part):
+        return names
     if plural := _PLURAL_ACRONYM.fullmatch(part):  # PDFs
         *names, last = _spelled(plural[1])
         return [*names, last + _PLURAL_ENDING]
