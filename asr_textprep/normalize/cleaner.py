@@ -10,6 +10,7 @@ from asr_textprep.corpus.notes import Note
 from asr_textprep.corpus.tags import Tags
 from asr_textprep.models import Models
 from asr_textprep.normalize.characters import find_reversed_decimals, plain_characters
+from asr_textprep.normalize.entities import find_escaped_tags
 from asr_textprep.normalize.finders import FINDERS, Finder, needs_work
 from asr_textprep.normalize.markup import may_be_markup
 from asr_textprep.normalize.numbers.chooser import NetworkChooser
@@ -73,6 +74,8 @@ class Cleaner(Tokenizer):
         noted: list[Note] = []
         forced = []
         for index, utterance in open_.items():
+            if escaped := find_escaped_tags(utterance.text):
+                utterance.edit(escaped)
             if may_be_markup(utterance.text):
                 from asr_textprep.normalize.markup import reader
 

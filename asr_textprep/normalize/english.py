@@ -23,6 +23,11 @@ _SIGNS |= {"½": "and a half", "¼": "and a quarter", "¾": "and three quarters"
 _FRACTIONS = {2: ("half", "halves"), 4: ("quarter", "quarters")}
 _MONTHS = "January February March April May June July August September October November December"
 _CODE_WORDS = frozenset(["code", "pin", "otp", "password", "passcode", "phone", "call", "zip"])
+# An English phrase cannot end in one of these, so the number after it is its own.
+_LEADS_ON = re.compile(
+    "a[nt]?|about|after|and|are|before|by|for|from|had|has|have|i[ns]|o[fnr]|only|over|than|the|to"
+    "|under|until|was|were|with"
+)
 _NO_WORDS = frozenset([*UNIT_SIGNS, "am", "pm", "AM", "PM", "x", "X"]) - {"try", "mad"}
 _ARABIC = re.compile(f"[{LETTERS}]")
 _HAS_LATIN = re.compile(f"[{LATIN}]")
@@ -189,7 +194,8 @@ def find_english_numbers(line: str) -> list[Replacement]:
         is_between = before and after and _HAS_LATIN.search(left[-2:]) and goes_on
         ends_run = len(before) > 1 and _HAS_LATIN.search(left[-2:])
         starts_run = len(after) > 1 and goes_on and not (arabic_before and left[-1] == " ")
-        is_alone = ends_run and (before[0].islower() or not (arabic_after and right[0] == " "))
+        is_in_arabic = arabic_after and right[0] == " "
+        is_alone = ends_run and (not is_in_arabic or _LEADS_ON.fullmatch(before[0]))
         has_suffix = number["suffix"] in _ORDINAL_ENDINGS
         if is_all_english or is_between or is_alone or starts_run or has_suffix:
             found.append(spaced(line, start, end, _words(number, before)))

@@ -11,6 +11,13 @@ _REFERENCE = re.compile(
     "&(?:amp;)*((?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"
     "|(?:quot|nbsp|amp|[lr]aquo)(?![A-Za-z0-9=]))"
 )
+_ESCAPED_TAG = re.compile("&(?:amp;)*+lt;(/?[A-Za-z](?:(?!&(?:amp;)*+lt;).){0,300}?)&(?:amp;)*+gt;")
+
+
+def find_escaped_tags(line: str) -> list[Replacement]:
+    """The tags of markup that was escaped whole. Inside real markup, an escaped tag is text."""
+    tags = _ESCAPED_TAG.finditer(line) if "lt;" in line and "</" not in line else ()
+    return [Replacement(*tag.span(), f"<{html.unescape(tag[1])}>") for tag in tags]
 
 
 def find_entities(line: str) -> list[Replacement]:

@@ -13,10 +13,11 @@ from asr_textprep.normalize.english import find_english_numbers
 from asr_textprep.normalize.entities import find_entities
 from asr_textprep.normalize.lone_letters import find_letter_names, find_other_genders
 from asr_textprep.normalize.numbers.reader import find_numbers
+from asr_textprep.normalize.plates import find_plates
 from asr_textprep.normalize.proclitics import find_detached, find_loose_articles
 from asr_textprep.normalize.quran import find_opening_letters, find_verse_signs, may_hold_opening
 from asr_textprep.normalize.replacements import Replacement
-from asr_textprep.normalize.signs import find_lone_signs, find_signs
+from asr_textprep.normalize.signs import find_lone_signs, find_loose_powers, find_signs
 from asr_textprep.normalize.stamps import find_stamps
 from asr_textprep.script.letters import FATHA, LETTERS, MARKS, strip_marks
 from asr_textprep.script.words import WORD
@@ -85,6 +86,8 @@ FINDERS = (
     Finder(find_addresses, Event.ABBREVIATION, vowelizes=True),
     Finder(find_stamps),
     Finder(find_other_genders, Event.SYMBOL),
+    Finder(find_plates, Event.NUMBER, vowelizes=True),
+    Finder(find_loose_powers),
     Finder(find_english_numbers, Event.NUMBER),
     Finder(find_abbreviations, Event.ABBREVIATION),
     Finder(find_signs, Event.ABBREVIATION, vowelizes=True),

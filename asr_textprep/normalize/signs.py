@@ -6,18 +6,29 @@ from collections import defaultdict
 
 from asr_textprep.normalize.characters import signs_in
 from asr_textprep.normalize.english import is_english
-from asr_textprep.normalize.numbers.amounts import any_of
+from asr_textprep.normalize.numbers.amounts import any_of, measure_of
 from asr_textprep.normalize.numbers.codes import is_key
 from asr_textprep.normalize.numbers.context import (
     MONTH_NAMES,
     is_counted,
     is_in,
     is_noun_in,
+    is_plural,
     plain,
     words_before,
 )
 from asr_textprep.normalize.numbers.declension import Case, State, with_article
-from asr_textprep.normalize.numbers.nouns import CURRENCY_SIGNS, SINGULARS, UNIT_SIGNS, UNITS
+from asr_textprep.normalize.numbers.nouns import (
+    CURRENCIES,
+    CURRENCY_SIGNS,
+    SCALES,
+    SINGULARS,
+    UNIT_SIGNS,
+    UNITS,
+    known_noun,
+    name_of,
+)
+from asr_textprep.normalize.numbers.parser import may_hold_number
 from asr_textprep.normalize.numbers.quantities import Code
 from asr_textprep.normalize.numbers.verbalizer import verbalize
 from asr_textprep.normalize.numbers.words import MSA, noun_phrase
@@ -37,13 +48,15 @@ _ARROWS = "→←⟶⟵⇒⇐➡⬅›"
 _SYMBOLS = "".join(sign for sign in CURRENCY_SIGNS if len(sign) == 1)
 _MAY_HOLD_ONE = re.compile(f"[-–xX+−±×*÷/^=≠≈<>≤≥&√∛~#№§{_ARROWS}{_RAISED}]")
 _SIGN = re.compile(
-    f"(?={_MAY_HOLD_ONE.pattern}|[!⁻])(?:(?P<power>(?<=[0-9)])⁻?[{_RAISED}]+)|(?P<before>[√∛~#№§{_ARROWS}])"
+    f"(?={_MAY_HOLD_ONE.pattern}|[!⁻])(?:(?P<power>(?<=[0-9)A-Za-z{LETTERS}])⁻?[{_RAISED}]+)"
+    f"|(?P<before>[√∛~#№§{_ARROWS}])"
     f"|(?P<operator>{any_of(SIGN_WORDS['operator'])}))"
 )
 _NUMBER_BEFORE = re.compile(
-    f"(?:(?<![A-Za-z0-9#*])[0-9]+(?:[)%{_RAISED}]|[^\\W\\d]²?)?|(?<!\\w)\\w[²³]?|\\)) ?$"
+    f"(?:(?<![A-Za-z0-9#*])[0-9]+(?:[)%{_RAISED}]|[^\\W\\d][{_RAISED}]?)?"
+    f"|(?<!\\w)\\w[{_RAISED}]?|\\)) ?$"
 )
-_NUMBER_AFTER = re.compile(f" ?[(√{_SYMBOLS}%]? ?-?(?:[0-9]|\\w(?!\\w))")
+_NUMBER_AFTER = re.compile(f" ?[(√{_SYMBOLS}%]? ?-?(?:[0-9]|\\w[{_RAISED}]?(?!\\w))")
 _DIGIT_BEFORE = re.compile(f"(?<![A-Za-z0-9])[0-9]+[)%{_RAISED}]? ?$")
 _DIGIT_AFTER = re.compile(f" ?[(√{_SYMBOLS}%]?-?[0-9]")
 _WORD_BEFORE = re.compile(f"[{_ARABIC}0-9%)»{_SYMBOLS}] $")
@@ -56,7 +69,7 @@ _LONG_DIGITS = re.compile("[0-9]{7}")
 _WHOLE_NUMBER = re.compile(r"(?<![^ (])[0-9][0-9,]{0,6}$")
 # A sum has a result or asks for one. Elsewhere a dash is a range, and a slash a date or a rating.
 _IS_SUM = re.compile(
-    r"(?:[0-9)%]|\b\w) ?(?:[=×÷^]|[يت]ساوي)"
+    rf"(?:[0-9)%{_RAISED}]|\b\w) ?(?:[=×÷^]|[يت]ساوي)"
     r"|[0-9] [+*] [0-9]|(?:احسب|ناتج|حاصل|كم(?: يساوي)?) \(?[0-9]"
 )
 _DATE = re.compile("[0-9]+([-/])[0-9]+\\1[0-9]{4}|[0-9]{4}([-/])[0-9]+\\2[0-9]")
@@ -85,6 +98,13 @@ _DAY_BEFORE = re.compile(f"(?:([0-9]) )?([{LETTERS}]+) ?$")
 _DAY_AFTER = re.compile(f" ?(?:([0-9]{{1,2}}) )?([{LETTERS}]+)( [0-9])?")
 _UNIT_BEFORE = re.compile("[0-9] ?[A-Za-z]{1,4} ?$")
 _PER_MANY = re.compile(f" ?10{{1,3}} ?(?:{any_of(UNIT_SIGNS)})\\b")
+# What can be raised to a power. After a word, a raised digit is a footnote's.
+_BASE = re.compile(f"(?:[0-9)]|(?<![{_ARABIC}])[{LETTERS}]|(?<![A-Za-z])[A-Za-z]{{1,2}})$")
+_LENGTHS = any_of(sign[:-1] for sign in UNIT_SIGNS if sign.endswith("²"))
+_LOOSE_POWER = re.compile(
+    f"(?<![{_ARABIC}A-Za-z])(?:{_LENGTHS})( |\\^)[23²³](?![\\w%]|[-.,:/][0-9])"
+)
+_DUAL = re.compile("..+ت(?:ان|ين)|(?:يوم|شهر|عام|اسبوع)(?:ان|ين)")
 _REACH, _SENTENCE = 40, 120
 
 
@@ -104,7 +124,25 @@ def _per(left: str, right: str) -> tuple[str, int] | None:
         return f"{_FOR_EACH} {noun_phrase(noun, Case.GENITIVE, State.INDEFINITE, 1)}", what.end()
     is_price = any(word in CURRENCY_SIGNS or word in SINGULARS for word in plain(left).split()[-2:])
     is_single = is_in("single", name) or is_in("per", name)
-    return (f"{_FOR_EACH} {name}", what.end()) if is_price and is_single else None
+    is_per = (is_price and is_single) or _is_rate(left, name, right)
+    typed = strip_marks(what[1]).removeprefix(ARTICLE)
+    return (f"{_FOR_EACH} {typed}", what.end()) if is_per else None
+
+
+def _is_rate(left: str, name: str, right: str) -> bool:
+    """Whether a slash after money or a unit is "per" before `name`, a word that no table has.
+
+    With spaces it can part two items, so then the word must end its clause.
+    """
+    other, last = ["", *re.findall("[^ 0-9]+", left)][-2:]
+    noun = known_noun(plain(other if is_in("adjective", plain(last).removesuffix("ا")) else last))
+    is_measure = last in UNIT_SIGNS or last[0] in _SYMBOLS
+    is_measure = is_measure or bool(noun and name_of(noun) in UNITS | CURRENCIES)
+    is_tight = not (left.endswith(" ") or right.startswith(" "))
+    ends_clause = len(re.split("[.،؛؟!)]", right)[0].split()) == 1
+    is_other = any(is_in(kind, name) for kind in ("preposition", "particle", "again", "adjective"))
+    is_noun = len(name) > 2 and not (name.isascii() or is_other or is_plural(name))
+    return is_measure and is_noun and not _DUAL.fullmatch(name) and (is_tight or ends_clause)
 
 
 def _plus(start: int, left: str, right: str) -> Replacement | None:
@@ -175,6 +213,8 @@ def _replacement(line: str, sign: re.Match[str]) -> Replacement | None:
     text, (start, end) = sign[0], sign.span()
     left, right = line[max(0, start - _REACH) : start], line[end : end + _REACH]
     if sign["power"]:
+        if not (base := _BASE.search(left)) or base[0] + text in UNIT_SIGNS:
+            return None
         power = unicodedata.normalize("NFKC", text)
         return Replacement(start, end, f" {SIGN_WORDS['operator']['^']} {power}")
     if sign["operator"] and _is_operator(text, left, right):
@@ -215,6 +255,25 @@ def find_signs(line: str) -> list[Replacement]:
             new = _replacement(line, sign)
             if new and (not found or new.start >= found[-1].end):
                 found.append(_with_single_spaces(line, new))
+    return found
+
+
+def find_loose_powers(line: str) -> list[Replacement]:
+    """The gap in a square or cubic unit that was typed as ``m 2`` or ``m^2``, to be closed."""
+    found = []
+    for match in _LOOSE_POWER.finditer(line) if may_hold_number(line) else ():
+        left = line[max(0, match.start() - _REACH) : match.start()].rstrip()
+        right = line[match.end() : match.end() + _REACH]
+        before = words_before(left)
+        is_measured = left[-1:].isdigit() or left.endswith("/") or set(before[:1]) & SCALES.keys()
+        # The letter for metres also marks a year and an evening hour.
+        is_time = ":" in left[-3:] or any(
+            is_noun_in("year", word) or word == "الساعة" for word in before[1:2]
+        )
+        of = measure_of(right)
+        is_count = of.is_certain or is_plural(of.noun) or of.noun in MONTH_NAMES
+        if is_measured and not (match[1] == " " and (is_time or is_count)):
+            found.append(Replacement(*match.span(1), ""))
     return found
 
 

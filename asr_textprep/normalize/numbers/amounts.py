@@ -36,7 +36,7 @@ _ARABIC = f"[{LETTERS}][{LETTERS}{MARKS}{TATWEEL}]*+"
 _WORD = re.compile(f"({_GAP})({_ARABIC})")
 _NEXT = re.compile(f" (غير )?({_ARABIC})")
 # In a sum, the letter for hours is the unknown.
-_UNKNOWN = "س²? (?:زَائِد|نَاقِص|يُسَاوِي|زائد|ناقص|يساوي)"
+_UNKNOWN = f"س (?:أُس|أس(?![{LETTERS}])|زَائِد|نَاقِص|يُسَاوِي|زائد|ناقص|يساوي)"
 _SIGN = re.compile(
     f"({_GAP})(?!{_UNKNOWN})({any_of([*nouns.UNIT_SIGNS, *nouns.SHARE_SIGNS])})"
     f"(?:{_ENDS}|(?<!\\w)(?![0-9]))"
@@ -217,6 +217,16 @@ def measure(after: str, number: Cardinal, symbol: str = "") -> Measure:
     if not (scale or end) and (counted := _as_unit(after, word, number)):
         return Measure(counted[1], unit=counted[0], closing=word[1].strip())
     return Measure(end, scale, closing=closing, noun=noun)
+
+
+def with_unit(after: str, number: Cardinal, symbol: str) -> Measure:
+    """As `measure`, but any noun of the tables is the unit, even if it has the right form."""
+    of = measure(after, number, symbol)
+    word, noun = _WORD.match(after), nouns.known_noun(of.noun)
+    if of.length or not (word and noun):
+        return of
+    unit, end = _with_followers(noun, after, word.end(), is_plural=bool(of_plural(of.noun)))
+    return Measure(end, unit=unit, closing=word[1].strip())
 
 
 @lru_cache(64)

@@ -266,6 +266,8 @@ def is_feminine(noun: str, *, plural: bool) -> bool:
         return False
     if {noun, noun.removesuffix(ALEF)} & (_CLASSES["feminine"] | _CLASSES["plural"]):
         return True
+    if plural and noun in _CLASSES["plural_too"]:
+        return True
     if plural and _PLURAL_IN_TEH_MARBUTA.fullmatch(noun):
         return False
     return noun.endswith(TEH_MARBUTA) or bool(_FEMININE_PLURAL.fullmatch(noun))

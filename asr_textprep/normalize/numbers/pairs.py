@@ -50,13 +50,18 @@ def parse_vulgar(sign: str, after: str) -> Parsed:
 
 
 def parse_mixed(number: Written) -> Parsed | None:
-    """A whole number and a fraction: ``2½``, ``1 3/4``."""
+    """A whole number and a fraction: ``2½``, ``1 3/4``. A unit is said between the two."""
     if not number.whole or not (written := _MIXED.match(number.after)):
         return None
-    fraction = parse_vulgar(written[0].strip(), number.after[written.end() :])
+    after = number.after[written.end() :]
+    fraction = parse_vulgar(written[0].strip(), after)
     assert isinstance(fraction.quantity, Fraction)
     if fraction.quantity.numerator >= fraction.quantity.denominator:
         return None
+    of = amounts.with_unit(after, Cardinal(number.whole), number.symbol)
+    if of.unit and not of.scale:
+        whole = Pair(Cardinal(number.whole, unit=of.unit), "and", fraction.quantity)
+        return Parsed(whole, written.end() + of.length, closing=of.closing)
     whole = Pair(Cardinal(number.whole), "and", fraction.quantity)
     return Parsed(whole, written.end(), fraction.state)
 

@@ -119,6 +119,9 @@ def _pair(pair: Pair, case: Case, is_feminine: bool, state: State, words: Number
         is_feminine = noun.is_feminine
     free = State.DEFINITE if state == State.DEFINITE else State.INDEFINITE
     first = verbalize(pair.first, case, is_feminine, free, words)
+    if isinstance(last, Fraction) and isinstance(pair.first, Cardinal) and pair.first.unit:
+        # "An hour and a half" has no word for one.
+        first = counted(pair.first.value, pair.first.unit, case, free, words)
     if pair.link == "and":
         return words.joined([first, verbalize(pair.second, case, is_feminine, state, words)])
     second = verbalize(pair.second, Case.GENITIVE, is_feminine, state, words)
