@@ -130,3 +130,9 @@ def test_two_words_typed_as_one_are_read_as_two_and_have_no_false_clitic(first, 
 @pytest.mark.parametrize("name", ["لافروف", "بالستي", "لاتفينكو", "كاسبيرسكوف", "بانكروفت"])
 def test_a_new_name_that_starts_like_a_proclitic_stays_whole(name):
     assert Decomposer()(f"وقال {name}") == f"و+ قال {name}"
+
+
+def test_a_stem_in_lam_keeps_it_after_li():
+    for word in ("للغة", "للحوم", "للون", "للوحة"):
+        assert Decomposer()(f"{word} الجديدة").split()[1] in (word[1:], f"ال{word[1:]}")
+        assert Decomposer(scheme="d2+al")(word).split()[-1].endswith(word[1:])

@@ -13,14 +13,23 @@ from asr_textprep.diacritize.wordlist import word_list
 from asr_textprep.models import Models
 from asr_textprep.ngram.ragged import Rows
 from asr_textprep.ngram.search import NOTHING
-from asr_textprep.script.clitics import CLITIC_MARKS, WHOLE, Split, fused_split, possible_splits
+from asr_textprep.script.clitics import (
+    CLITIC_MARKS,
+    WHOLE,
+    Article,
+    Split,
+    fused_split,
+    possible_splits,
+)
 from asr_textprep.script.letters import (
     ALEF,
     ALEF_HAMZA_BELOW,
     ALEF_MAKSURA,
     KASRA,
+    LAM,
     SHADDA,
     SHORT_VOWELS,
+    SUKUN,
     WAW,
     YEH,
 )
@@ -44,6 +53,13 @@ def _fits_marks(typed: Word, parse: Parse) -> bool:
     count = parse.split.clitic_count
     if count and SHADDA in typed.marks[count] and not parse.split.article:  # li-l-lugha
         return False
+    if count and parse.letters[count - 1 : count + 1] == LAM + LAM and typed.marks[count]:
+        # After li, a doubled lam hides the article, and one with no vowel is the article's. A kasra
+        # can be the stem's own, or the article's helping vowel.
+        mark = typed.marks[count]
+        shown = Article.HIDDEN if SHADDA in mark else Article(mark == SUKUN)
+        if mark != KASRA and parse.split.article != shown:
+            return False
     for i, (letter, mark, meant) in enumerate(zip(*typed, parse.letters, strict=True)):
         if mark and i < count and mark not in CLITIC_MARKS[letter]:
             return False
