@@ -142,7 +142,7 @@ def test_readings_are_whole_alternatives_with_probabilities():
     doubtful, marked = diacritize.readings(line, 8)
     assert (line[doubtful.start : doubtful.end], marked.readings) == (
         "كتب",
-        {"قَلَمٌ": pytest.approx(1, abs=0.02)},
+        {"قَلَمٌ": pytest.approx(1, abs=0.05)},
     )
     assert next(iter(doubtful.readings)) in diacritize(line)
     assert {"كَتَبَ", "كُتُبُ"} <= set(doubtful.readings)

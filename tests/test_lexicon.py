@@ -10,6 +10,8 @@ from asr_textprep import TextprepError
 from asr_textprep.corpus import Corpus
 from asr_textprep.decompose import Decomposer
 from asr_textprep.lexicon import build_lexicon, train_pronunciations
+from asr_textprep.lexicon.counts import Counts
+from asr_textprep.lexicon.pruning import without_noise
 from asr_textprep.pronounce import Phonemizer
 
 

@@ -22,7 +22,7 @@ from asr_textprep.diacritize.bilstm.training.phrase_weights import fitted_weight
 from asr_textprep.models import Models
 
 # Without marks, the verb can be "I wrote", "she wrote" or "was written".
-BARE = "كتبت الرسالة أمس"
+BARE = "كتبت الرسالة إلى الوزارة"
 USUAL = Diacritizer()(BARE)
 LINE = " ".join([list(Diacritizer().readings(BARE)[0].readings)[1], *USUAL.split()[1:]])
 
@@ -89,7 +89,7 @@ def test_the_weights_that_are_kept_mend_the_most_mistakes():
 
 def test_a_phrase_is_learned_however_it_is_typed(taught):
     model = Diacritizer(taught, restore_spelling=True)
-    assert model(BARE) == model("كتبت الرساله امس") == LINE != USUAL
+    assert model(BARE) == model("كتبت الرساله الى الوزاره") == LINE != USUAL
     assert next(iter(model.readings(BARE)[0].readings)) == LINE.split()[0]
 
 

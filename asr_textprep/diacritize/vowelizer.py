@@ -15,7 +15,7 @@ from asr_textprep.diacritize.wordlist import WordList, as_listed, could_be_prono
 from asr_textprep.errors import check_choice
 from asr_textprep.models import Models
 from asr_textprep.script.compounds import second_word_at
-from asr_textprep.script.letters import MARKS, TEH_MARBUTA
+from asr_textprep.script.letters import FATHA, HEH, KASRA, MARKS, TEH_MARBUTA
 from asr_textprep.script.tables import Interned
 from asr_textprep.script.words import CLUSTER, Word, parse_word
 from asr_textprep.utterance import NBest, Token, Utterance
@@ -23,6 +23,10 @@ from asr_textprep.utterance import NBest, Token, Utterance
 _MARK = re.compile(f"[{MARKS}]")
 # An engine that reads only some words of a line sees this many tokens on each side of them.
 _CONTEXT = 6
+# A final heh that is not "his": it is teh marbuta, or has the vowels of one, -a before -a or -i.
+_NO_PRONOUN = re.compile(f"(?:{TEH_MARBUTA}.?|{FATHA}{HEH}[{FATHA}{KASRA}])$")
+# That the user listed the word makes it likelier than the engine knows.
+_READINGS, _LEAST_FOR_LISTED = 6, 0.15
 
 
 def _inputs(token: Token) -> tuple[str, ...] | None:
@@ -109,9 +113,10 @@ class Vowelizer:
             if token.is_arabic and (entry := words.entry(token.text))
         }
         if doubtful := [i for i, own in entries.items() if could_be_pronoun(tokens[i].text, own)]:
-            found = list(self._from_engine([tokens], 1))
+            found = list(self._from_engine([tokens], _READINGS))
             for i in doubtful:
-                if not next(iter(found[i])).letters.endswith(TEH_MARBUTA):
+                shares = (p for r, p in found[i].items() if _NO_PRONOUN.search(r.text))
+                if sum(shares) < _LEAST_FOR_LISTED:
                     del entries[i]
         return entries | words.phrase_entries(tokens)
 

@@ -44,12 +44,14 @@ _N_BEST = 6
 # Each case has at least this probability, since an n-best list can lack it.
 _FLOOR = 0.02
 # What a rule adds to the log probability of its case.
-_BONUS = {Trust.WEAK: 0.25, Trust.LIKELY: 1.0}
+_BONUS = {Trust.WEAK: 0.5, Trust.LIKELY: 1.5}
 _SENTENCE_END = re.compile("(?s).*[.!?؟] ")
 # A verb of "he" or "she", whose subject can follow it: ibtasama, baka, ibtasamat, yabtasimu.
 _THIRD_PERSON = re.compile(
     f".+(?<![{TEH}{TEH_MARBUTA}]){FATHA}(?:{ALEF_MAKSURA}|{TEH}{SUKUN})?|{YEH}.+{DAMMA}"
 )
+# The network takes a verb that opens a short line for a command wherever it can.
+_LEAST_THIRD_PERSON = 0.2
 _MEASURES = frozenset([*UNITS, *CURRENCIES])
 _TOKENIZER = Tokenizer(Tags(()))
 
@@ -111,7 +113,8 @@ def _best(results: Sequence[NBest]) -> Iterator[Reading]:
 
 
 def _likeliest_case(guess: Guess, results: Sequence[NBest], verbs: Sequence[NBest]) -> Case | None:
-    if any(_THIRD_PERSON.fullmatch(reading.text) for reading in _best(verbs)):
+    shares = (p for own in verbs for word, p in own.items() if _THIRD_PERSON.fullmatch(word.text))
+    if sum(shares) > _LEAST_THIRD_PERSON:
         guess = Guess(Case.NOMINATIVE, Trust.LIKELY)
     if not results:
         return guess.case
