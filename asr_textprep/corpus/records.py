@@ -26,15 +26,12 @@ from asr_textprep.corpus.decoding import (
 )
 from asr_textprep.corpus.files import STANDARD_STREAM, PathLike, is_same_file, resolved, sha256
 from asr_textprep.corpus.formats import READERS, Format
-from asr_textprep.corpus.formats.columns import find_column
 from asr_textprep.corpus.formats.detection import (
     are_numbered_sentences,
     detect_format,
     may_start_with_ids,
 )
-from asr_textprep.corpus.formats.jsonl import has_key
-from asr_textprep.corpus.formats.record import SAMPLE_LINES, WITH_COLUMNS, Record, Source
-from asr_textprep.corpus.formats.tables import find_header
+from asr_textprep.corpus.formats.record import SAMPLE_LINES, Record, Source
 from asr_textprep.corpus.mojibake import may_be_garbled, mojibake_in
 from asr_textprep.corpus.tags import Tags, checked_tags
 from asr_textprep.errors import TextprepError, check_choice, require_extra
@@ -242,14 +239,6 @@ class Corpus:
         """Whether it was taken for plain text, though its lines may start with ids."""
         is_guess = self.format == "text" and not self._given_format
         return is_guess and may_start_with_ids(self.sample())
-
-    def has_column(self, column: str) -> bool:
-        """Whether it is a manifest or table with this key or title in its first lines."""
-        if self.table:
-            return find_column(self.table.titles, [column]) is not None
-        if self.format == "jsonl":
-            return has_key(self.sample(), column)
-        return self.format in WITH_COLUMNS and bool(find_header(self.sample(), column, ",;\t|"))
 
     def with_column(self, column: str) -> "Corpus":
         """The same manifest or table with another column as its text. It must be a regular file."""

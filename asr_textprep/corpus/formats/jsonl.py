@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -108,14 +108,6 @@ def places_for_fields(entry: dict[str, Any], column: str | None) -> Iterator[dic
 
 
 _time_keys = lru_cache(100)(TimeColumns.choose)
-
-
-def has_key(lines: Iterable[str], key: str) -> bool:
-    """Whether any object on these lines has the key."""
-    tokens = (token for line in lines for token in _TOKEN.finditer(line))
-    return (
-        find_column({token[1][1:-1] for token in tokens if token[2] is not None}, [key]) is not None
-    )
 
 
 def _id_keys(entry: _Entry, source: Source, number: int) -> IdColumns:

@@ -1,7 +1,7 @@
 """From the network's scores to spellings, labels and splits, among those that Arabic allows."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, reduce
+from functools import reduce
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -233,20 +233,16 @@ def best_labels(
     starts: NDArray[np.int64],
     lengths: NDArray[np.int64],
     width: int,
-    *,
-    exact_mass: bool = False,
 ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
     """A beam search over the letters of the words at `starts`, which keeps `width` readings.
 
     Gives the labels as [rank, letter of these words] and their natural log probabilities as
-    [rank, word]. A word's probabilities sum to one, unless `exact_mass` asks for what the
-    network gave them before the `penalties`.
+    [rank, word]. A word's probabilities sum to one.
     """
     letters = ranges(starts, lengths)
     # [letter, last vowel, whether a letter without one followed, label]
     own = scores[letters, LABEL_SCORES].reshape(len(letters), STATES // 2, 2, len(LABELS))
-    added = penalties[letters, None]
-    gains = _log_softmax(own) + added if exact_mass else _log_softmax(own + added)
+    gains = _log_softmax(own + penalties[letters, None])
     gains = np.ascontiguousarray(gains).reshape(-1, len(LABELS))
     order = np.argsort(-lengths, kind="stable")
     firsts = (lengths.cumsum() - lengths)[order]
@@ -326,13 +322,6 @@ def choose_letters(
         (facts[:, 0].astype(np.int64) * len(_PLACES) + facts[:, 2]) * len(ALEFS) + spelled
     )
     return meant, labels, probabilities
-
-
-@cache
-def decode_letter(typed: str, code: int, last: bool) -> tuple[str, str]:
-    """The letter that was meant and its label, from ``spelling * len(LABELS) + label``."""
-    spelling, label = divmod(code, len(LABELS))
-    return spellings(typed, last=last)[spelling], LABELS[label]
 
 
 def choose_splits(scores: NDArray[np.float32], bits: NDArray[np.int64]) -> NDArray[np.int64]:
