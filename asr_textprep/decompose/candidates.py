@@ -14,11 +14,11 @@ from asr_textprep.models import Models
 from asr_textprep.ngram.ragged import Rows
 from asr_textprep.ngram.search import NOTHING
 from asr_textprep.script.clitics import (
-    CLITIC_MARKS,
     WHOLE,
     Article,
     Split,
     fused_split,
+    has_clitic_marks,
     possible_splits,
 )
 from asr_textprep.script.letters import (
@@ -60,16 +60,14 @@ def _fits_marks(typed: Word, parse: Parse) -> bool:
         shown = Article.HIDDEN if SHADDA in mark else Article(mark == SUKUN)
         if mark != KASRA and parse.split.article != shown:
             return False
-    for i, (letter, mark, meant) in enumerate(zip(*typed, parse.letters, strict=True)):
-        if mark and i < count and mark not in CLITIC_MARKS[letter]:
-            return False
+    for letter, mark, meant in zip(*typed, parse.letters, strict=True):
         if (
             letter == ALEF != meant
             and mark in tuple(SHORT_VOWELS)
             and (mark == KASRA) != (meant == ALEF_HAMZA_BELOW)
         ):
             return False
-    return True
+    return has_clitic_marks(typed, parse.split)
 
 
 def vowelized_split(reading: Reading) -> Split:

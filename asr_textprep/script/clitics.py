@@ -22,6 +22,7 @@ from asr_textprep.script.letters import (
     YEH,
 )
 from asr_textprep.script.tables import read_table
+from asr_textprep.script.words import Word
 
 CONJUNCTIONS, PREPOSITIONS = MSA.with_role("conjunction"), MSA.with_role("preposition")
 (FUTURE,) = MSA.with_role("future")
@@ -121,6 +122,12 @@ def possible_splits(letters: str) -> tuple[Split, ...]:
     # A letter that is in no proclitic, prefix or pronoun stands for any other such.
     start = letters if len(letters) < _DECIDING else letters[:4].ljust(_DECIDING, DAL)
     return _splits_of(start.translate(_AS_PLAIN))
+
+
+def has_clitic_marks(word: Word, split: Split) -> bool:
+    """Whether each proclitic is bare or has a vowel of its own: bi- can be one, but not ba-."""
+    clitics = zip(word.letters[: split.clitic_count], word.marks, strict=False)
+    return all(not mark or mark in CLITIC_MARKS[letter] for letter, mark in clitics)
 
 
 def fused_split(letters: str) -> Split | None:

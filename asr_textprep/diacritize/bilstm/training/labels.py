@@ -22,12 +22,12 @@ from asr_textprep.diacritize.convention import (
     stays_bare,
 )
 from asr_textprep.script.clitics import (
-    CLITIC_MARKS,
     FUTURE,
     SPLITS,
     WHOLE,
     Article,
     Split,
+    has_clitic_marks,
     possible_splits,
 )
 from asr_textprep.script.letters import (
@@ -151,14 +151,9 @@ def _alternatives(
     return {(*stem, ends): 10 ** (_PRIOR_POWER * score) for stem, (ends, score) in stems.items()}
 
 
-def _fits_marks(word: Word, split: Split) -> bool:
-    letters, marks = word
-    return all(marks[i] in ("", *CLITIC_MARKS[letters[i]]) for i in range(split.clitic_count))
-
-
-def split_bits(word: Word, split: Split) -> int:
+def taught_split_bits(word: Word, split: Split) -> int:
     """The bit of `split`, unless the marks rule it out: la-frov is no li- "for" and a stem."""
-    possible = [own for own in possible_splits(word.letters) if _fits_marks(word, own)]
+    possible = [own for own in possible_splits(word.letters) if has_clitic_marks(word, own)]
     return sum(1 << SPLITS.index(own) for own in ([split] if split in possible else possible))
 
 
@@ -227,7 +222,7 @@ class Labeller:
         options = [
             split
             for split in possible_splits(letters)
-            if split.article != Article.HIDDEN and _fits_marks(word, split)
+            if split.article != Article.HIDDEN and has_clitic_marks(word, split)
         ]
         best = WHOLE
         for split in options:

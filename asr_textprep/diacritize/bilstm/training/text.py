@@ -17,7 +17,7 @@ from asr_textprep.diacritize.bilstm.inputs import Form, network_inputs
 from asr_textprep.diacritize.bilstm.precision import fast_products
 from asr_textprep.diacritize.bilstm.symbols import symbol_ids
 from asr_textprep.diacritize.bilstm.training.answers import answers_of
-from asr_textprep.diacritize.bilstm.training.labels import Labeller, Target, split_bits
+from asr_textprep.diacritize.bilstm.training.labels import Labeller, Target, taught_split_bits
 from asr_textprep.diacritize.bilstm.training.loss import word_losses
 from asr_textprep.diacritize.bilstm.training.typing_noise import (
     misspelled,
@@ -125,7 +125,8 @@ class TrainingText:
         marked = [place for place in new.values() if any(self.word(place).marks)]
         found = base.alone([str(self.word(place)) for place in marked], 1)
         for place, readings in zip(marked, found, strict=True):
-            self.target(place).bits[0, 1] = split_bits(self.word(place), next(iter(readings)).split)
+            split = next(iter(readings)).split
+            self.target(place).bits[0, 1] = taught_split_bits(self.word(place), split)
 
     def _lines(self, places: Sequence[int], rng: random.Random) -> list[Sequence[int]]:
         """The lines to train on for one passage."""
