@@ -2,6 +2,7 @@
 
 `words`, `dev` and `sentences` print numbered items of DATA/dialects. With --store, they read
 lines of a number and its transcription instead, and add them to `dialects/DIALECT-PART.tsv`.
+`headwords` only stores, and its lines have the word itself in place of a number.
 """
 
 import argparse
@@ -22,7 +23,7 @@ TEXTS = {
     "gulf": "text-gulf",
     "moroccan": "text-moroccan",
 }
-_WORDS = 6000
+_WORDS = 20_000
 _LENGTHS = range(5, 19)
 _FORM = "(?:[ʔbtθʒɡħxdðrzsʃʕɣfqklmnhwjvp]ˤ?|[aiueoə]ː?|[+])+"
 _TRANSCRIPTION = re.compile(f"{_FORM}(?:[|]{_FORM})*")
@@ -42,19 +43,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("dialect", choices=TEXTS)
-    parser.add_argument("part", choices=["words", "dev", "sentences"])
+    parser.add_argument("part", choices=["words", "dev", "sentences", "headwords"])
     parser.add_argument("--store", action="store_true")
     args = parser.parse_args()
-    listed = dict(enumerate(items(args.data, args.dialect, args.part), 1))
+    is_composed = args.part == "headwords"
+    listed = {} if is_composed else dict(enumerate(items(args.data, args.dialect, args.part), 1))
     if not args.store:
         sys.stdout.writelines(f"{number} {item}\n" for number, item in listed.items())
         return
     path = LABELS / "dialects" / f"{args.dialect}-{args.part}.tsv"
     with path.open("a", encoding="utf-8") as labels:
         for number, *forms in filter(None, map(str.split, sys.stdin)):
-            item, forms = listed[int(number)], [form.replace("g", "ɡ") for form in forms]
+            item = strip_marks(number) if is_composed else listed[int(number)]
+            forms = [form.replace("g", "ɡ") for form in forms]
             if len(forms) == len(item.split()) and all(map(_TRANSCRIPTION.fullmatch, forms)):
-                key = item if args.part == "words" else checksum(item)
+                key = item if args.part.endswith("words") else checksum(item)
                 print(key, " ".join(forms), sep="\t", file=labels)
             else:
                 print(f"{number}: not one transcription for each word of {item}", file=sys.stderr)
