@@ -28,7 +28,7 @@ from asr_textprep.script.letters import MARKS
 
 FILTERS = [
     *(Normalizer(), Normalizer("tts"), Diacritizer(), Phonemizer(), Decomposer(), Backmapper()),
-    Denormalizer(),
+    *(Denormalizer(), Normalizer("whisper")),
     *(
         Phonemizer(stress=True, emphasis=True, punctuation=True),
         Phonemizer("halabi", endings="none", addressee="female"),

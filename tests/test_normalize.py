@@ -67,6 +67,20 @@ def test_presets_differ_in_punctuation_and_folding():
     assert fold("إلى آسيا") == "الى اسيا"
 
 
+@pytest.mark.parametrize(
+    ("typed", "target"),
+    [
+        ("أَهلاً،  يا «علـــي»!\u200f", "أهلا، يا «علي»!"),
+        ("زاد ٣٫٥٪ و دفع د. علي $20 في 1440/9/1.", "زاد 3.5% ودفع د. علي $20 في 1440/9/1."),
+        ("**ﻻ** &quot;تكتب&quot; إلی sara@mail.com", 'لا "تكتب" إلى sara@mail.com'),
+        ('رمزك <say-as interpret-as="digits">905</say-as> [غير واضح]', "رمزك 905 [غير_واضح]"),
+        ("We need 12 chairs", "We need 12 chairs"),
+    ],
+)
+def test_the_whisper_preset_cleans_and_reads_nothing_out(typed, target):
+    assert Normalizer("whisper")(typed) == target == Normalizer("whisper")(target)
+
+
 def test_the_mgb_presets_merge_their_letters():
     line = "إلى مسؤولٍ عن المائدة <UNK>"
     assert Normalizer("mgb3")(line) == "الي مسؤول عن المائده <UNK>"
@@ -231,7 +245,7 @@ def test_misuse_of_the_api_is_named():
         asr.lines("سطر واحد")
     with pytest.raises(TypeError, match="lines"):
         asr(["سطر"])
-    with pytest.raises(TextprepError, match="asr, tts, fold"):
+    with pytest.raises(TextprepError, match="asr, tts, whisper"):
         Normalizer("loud")
 
 

@@ -104,10 +104,11 @@ def add_commands(commands: Commands) -> None:
     add_models(parser)
     parser.add_argument(
         "--preset",
-        choices=["asr", "tts", "fold", "mgb2", "mgb3"],
+        choices=["asr", "tts", "whisper", "fold", "mgb2", "mgb3"],
         default="asr",
         help="asr (default) drops punctuation and tts keeps it; "
-        "fold, mgb2 and mgb3 also drop marks and merge letters that writers confuse",
+        "whisper keeps punctuation and digits, and drops marks; "
+        "fold, mgb2 and mgb3 drop punctuation and marks, and merge letters that writers confuse",
     )
 
     parser = add_filter(

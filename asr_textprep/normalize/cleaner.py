@@ -62,12 +62,13 @@ class Cleaner(Tokenizer):
         dialect: Dialect = MSA,
         models: Models | None = None,
         parts_codes: bool = True,
+        says: bool = True,
     ) -> None:
         """Rewrite and tokenize utterances, whose text an earlier step may have edited already.
 
         `marks` says of a raw line whether the words that are put in keep their marks. The
         diacritizer of `models` gives the numbers of all the lines their case, in one call.
-        `parts_codes` is as for `find_numbers_in`.
+        `parts_codes` is as for `find_numbers_in`. Without `says`, nothing is read out.
         """
         open_ = {i: u for i, u in enumerate(utterances) if needs_work(u.text)}
         chooser, words = NetworkChooser(models), _number_words(dialect.name)
@@ -80,11 +81,11 @@ class Cleaner(Tokenizer):
                 from asr_textprep.normalize.markup import reader
 
                 read = reader.MarkupReader(self.tags, chooser, words, parts_codes).read
-                markup = read(utterance, marks=marks(utterance.raw))
+                markup = read(utterance, marks=marks(utterance.raw), says=says)
                 noted += [Note(index, *event) for event in markup.events]
                 forced += [(utterance, markup.forced)] if markup.forced else []
             _make_plain(utterance)
-        for finder in FINDERS:
+        for finder in (own for own in FINDERS if says or own.keeps_written):
             texts = [utterance.text for utterance in open_.values()]
             results: Iterable[list[Replacement]] = map(finder.find, texts)
             if finder.find is find_numbers:

@@ -48,6 +48,8 @@ class Finder(NamedTuple):
     """What each replacement is counted as."""
     vowelizes: bool = False
     """Whether it writes marks, which a caller that wants none strips from its replacements."""
+    keeps_written: bool = False
+    """Whether it only cleans, and so is also for text that is to stay in its written form."""
 
 
 def _find_spaces(line: str) -> list[Replacement]:
@@ -77,12 +79,12 @@ def _find_spaced_tags(line: str) -> list[Replacement]:
 
 
 FINDERS = (
-    Finder(find_entities),
-    Finder(find_verse_signs, Event.SYMBOL),
+    Finder(find_entities, keeps_written=True),
+    Finder(find_verse_signs, Event.SYMBOL, keeps_written=True),
     Finder(find_opening_letters, Event.ABBREVIATION, vowelizes=True),
-    Finder(_find_spaces),
-    Finder(_find_loose_hamzas),
-    Finder(_find_spaced_tags),
+    Finder(_find_spaces, keeps_written=True),
+    Finder(_find_loose_hamzas, keeps_written=True),
+    Finder(_find_spaced_tags, keeps_written=True),
     Finder(find_addresses, Event.ABBREVIATION, vowelizes=True),
     Finder(find_stamps),
     Finder(find_other_genders, Event.SYMBOL),
@@ -94,7 +96,7 @@ FINDERS = (
     Finder(find_numbers, Event.NUMBER, vowelizes=True),
     Finder(find_lone_signs, Event.ABBREVIATION, vowelizes=True),
     Finder(find_loose_articles, vowelizes=True),
-    Finder(find_detached),
+    Finder(find_detached, keeps_written=True),
     Finder(find_letter_names, vowelizes=True),
 )
 

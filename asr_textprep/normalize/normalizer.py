@@ -9,16 +9,17 @@ from asr_textprep.errors import check_choice
 from asr_textprep.models import Models, VowelOptions
 from asr_textprep.models.stages import ModelFilter
 from asr_textprep.normalize.tokens import dropped_signs, tokenizer
-from asr_textprep.script.letters import FOLDINGS, is_vowelized
+from asr_textprep.script.letters import FOLDINGS, is_vowelized, strip_marks
 from asr_textprep.utterance import Utterance
 
-Preset = Literal["asr", "tts", "fold", "mgb2", "mgb3"]
+Preset = Literal["asr", "tts", "whisper", "fold", "mgb2", "mgb3"]
 
 
 class Normalizer(ModelFilter):
     """Cleans text and reads numbers out. `tags` pass through besides the built-in ones.
 
-    ``tts`` keeps punctuation and vowelizes number words. ``asr`` drops punctuation. ``fold``,
+    ``tts`` keeps punctuation and vowelizes number words. ``asr`` drops punctuation. ``whisper``
+    keeps punctuation, digits and short forms as they are written, and drops marks. ``fold``,
     ``mgb2`` and ``mgb3`` are ``asr`` without marks, with the letters merged that Diehl et al.
     and the two MGB challenges merge. `options` are as for `Models`, whose diacritizer chooses
     the case of numbers.
@@ -28,7 +29,7 @@ class Normalizer(ModelFilter):
         self, preset: Preset = "asr", *, tags: Iterable[str] = (), **options: Unpack[VowelOptions]
     ) -> None:
         check_choice("preset", preset, get_args(Preset))
-        self.preset, self.drops_signs = preset, preset != "tts"
+        self.preset, self.drops_signs = preset, preset not in ("tts", "whisper")
         self.tags, self._models = checked_tags(tags), Models(**options)
 
     def _utterances(self, lines: Sequence[str], notes: list[Note]) -> list[Utterance]:
@@ -42,20 +43,22 @@ class Normalizer(ModelFilter):
             marks=lambda line: self.preset == "tts" or is_vowelized(line),
             models=self._models,
             parts_codes=False,
+            says=self.preset != "whisper",
         )
 
     def _text(self, utterance: Utterance) -> str:
-        if self.preset == "tts":
-            return " ".join([field.text for field in utterance.fields if field.text])
-        words = [token.text for token in utterance.tokens if not token.event]
-        if folding := FOLDINGS.get(self.preset):
+        if self.drops_signs:
+            words = [token.text for token in utterance.tokens if not token.event]
+        else:
+            words = [field.text for field in utterance.fields if field.text]
+        if folding := strip_marks if self.preset == "whisper" else FOLDINGS.get(self.preset):
             tags = tokenizer(self.tags).tags
             words = [word if word in tags else folding(word) for word in words]
         return " ".join(words)
 
     def sources(self, line: str, result: str) -> Sequence[tuple[str, range]]:
         (utterance,) = self._utterances([line], [])
-        if self.preset == "tts":
+        if not self.drops_signs:
             fields = zip(utterance.fields, utterance.spans(of_fields=True), strict=True)
             spans = [span for field, span in fields for _ in field.text.split()]
         else:

@@ -38,6 +38,10 @@ class Markup(NamedTuple):
     forced: list[Forced]
 
 
+def _as_text(element: Element) -> Element:
+    return element._replace(attributes={"interpret-as": "text"})
+
+
 class MarkupReader(NamedTuple):
     """`tags` are no markup. The other fields are as for `find_numbers_in`."""
 
@@ -89,8 +93,11 @@ class MarkupReader(NamedTuple):
         edits = sorted(said + kept)
         utterance.edit([(a, b, new + " " * line.startswith(PLACEHOLDER, b)) for a, b, new in edits])
 
-    def read(self, utterance: Utterance, *, marks: bool) -> Markup:
-        """Edit the utterance down to its text. `marks` is whether new words keep their marks."""
+    def read(self, utterance: Utterance, *, marks: bool, says: bool = True) -> Markup:
+        """Edit the utterance down to its text. `marks` is whether new words keep their marks.
+
+        Without `says`, a ``say-as`` element leaves its text as it is written.
+        """
         broken: list[str] = []
         elements: list[Element] = []
         found, earlier = Markup([], []), len(utterance.edits)
@@ -106,6 +113,8 @@ class MarkupReader(NamedTuple):
         if len(utterance.edits) > earlier and (edits := find_pauses(utterance.text)):
             utterance.edit(edits)
         if elements:
+            if not says:
+                elements = [_as_text(e) if e.name == "say-as" else e for e in elements]
             self._obey(utterance, elements, found, marks=marks)
         found.events.extend((Event.MARKUP, sign) for sign in broken)
         return found
