@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from asr_textprep.corpus.notes import Event
 from asr_textprep.script.clitics import Split
+from asr_textprep.script.dialect import DialectName
 from asr_textprep.script.words import Word, parse_word, split_marks
 
 Span = tuple[int, int]
@@ -52,6 +53,9 @@ class Reading(NamedTuple):
     split: Split
     spoken: str
     """The word to pronounce: `text`, unless the writer marked the word in full."""
+    phones: str = ""
+    """In a dialect, whose `text` keeps the typed letters: the word said alone, in broad IPA with
+    spaces between the phones and no stress."""
 
     @property
     def typed(self) -> Word:
@@ -111,6 +115,8 @@ class Utterance:
     """The places of the words whose last vowel is known to tell a woman from a man."""
     forced: Sequence[tuple[int, str]] = ()
     """The place of each token whose phones markup gives, and their symbols."""
+    dialect: DialectName = "msa"
+    """Set once, from the raw line. Each stage routes the line by it."""
 
     def edit(self, edits: Sequence[Edit]) -> None:
         """Rewrite `text` before it is cut into tokens. `edits` are in order and do not overlap."""

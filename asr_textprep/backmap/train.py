@@ -52,10 +52,12 @@ def train_backmapper(
 ) -> Notes:
     """Normalize and decompose word text, and write a folder that maps its morphemes back.
 
-    Above order 1, n-grams seen at most `prune` times are left out. `options` are as for `Models`.
+    Above order 1, n-grams seen at most `prune` times are left out. `options` are as for `Models`,
+    but the text is Standard Arabic unless `dialect` says otherwise.
     """
     check_choice("scheme", scheme, get_args(Scheme))
     check_settings(order, prune)
+    options.setdefault("dialect", "msa")
     models = Models(**options)
     workers, split = models.workers(jobs, scheduler), Splitter(models)
     corpora, notes, forms = as_corpora(sources), Notes(), Forms()

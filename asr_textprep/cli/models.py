@@ -7,15 +7,28 @@ from asr_textprep.cli.options import add_device, add_morph_db
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.models import ModelOptions
 from asr_textprep.models.kinds import MODEL_NAMES
-from asr_textprep.script.dialect import Jeem
+from asr_textprep.script.dialect import DialectOption, Jeem
 
 
-def add_models(parser: ArgumentParser, *, splits: bool = False) -> None:
-    """Add the diacritizer's options, and if the command `splits` words, the decomposer's."""
+def add_models(
+    parser: ArgumentParser, *, splits: bool = False, dialect: DialectOption | None = "auto"
+) -> None:
+    """Add the diacritizer's options, and if the command `splits` words, the decomposer's.
+
+    `dialect` is that option's default, or None for a command that has no such option.
+    """
+    if dialect:
+        parser.add_argument(
+            "--dialect",
+            choices=get_args(DialectOption),
+            default=dialect,
+            help="that of the text; msa is Standard Arabic, and auto decides for each line "
+            f"(default: {dialect})",
+        )
     parser.add_argument(
         "--model",
         metavar="DIR",
-        help="a folder from 'train diacritizer', 'phrases' or 'layered'"
+        help="a folder from 'train diacritizer', 'dialect', 'phrases' or 'layered'"
         + "".join(f", or the name {name}" for name in MODEL_NAMES),
     )
     parser.add_argument(

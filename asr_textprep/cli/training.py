@@ -256,7 +256,7 @@ def add_commands(commands: Commands) -> None:
         "train decomposer news.txt.gz --prune 2 -o my-splitter",
     )
     add_output(decomposer)
-    add_models(decomposer)
+    add_models(decomposer, dialect=None)
     _add_ngram_options(decomposer, 3)
 
     backmapper = add_command(
@@ -267,7 +267,7 @@ def add_commands(commands: Commands) -> None:
         "train backmapper data/train/text -o my-backmapper",
     )
     add_output(backmapper)
-    add_models(backmapper, splits=True)
+    add_models(backmapper, splits=True, dialect="msa")
     add_scheme(backmapper)
     _add_ngram_options(backmapper, 3, 2)
 

@@ -16,6 +16,10 @@ class Event(StrEnum):
 
     EMPTY = "utterances with no words, kept"
     BLANK = "blank lines, dropped"
+    EGYPTIAN = "lines read as Egyptian"
+    LEVANTINE = "lines read as Levantine"
+    GULF = "lines read as Gulf"
+    MOROCCAN = "lines read as Moroccan"
     PUNCTUATION = "punctuation marks, dropped"
     SYMBOL = "symbols, dropped"
     MARKUP = "pieces of broken markup, read as text"
@@ -34,6 +38,12 @@ class Event(StrEnum):
     UNSEEN_WORD = "of those, words whose stem is new to the back-mapper too"
     MERGED = "hypotheses equal to a better one, dropped"
     STRANDED = "clitics with no stem, kept as words"
+
+
+DIALECT_EVENTS = {
+    event.name.lower(): event
+    for event in (Event.EGYPTIAN, Event.LEVANTINE, Event.GULF, Event.MOROCCAN)
+}
 
 
 class Note(NamedTuple):

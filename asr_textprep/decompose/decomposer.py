@@ -14,6 +14,7 @@ from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.errors import check_choice
 from asr_textprep.models import ModelOptions, Models
 from asr_textprep.models.stages import ModelFilter
+from asr_textprep.normalize.routing import set_dialects
 from asr_textprep.normalize.tokens import tokenizer
 from asr_textprep.script.markers import MARKED_CLITIC, MARKER, escape
 from asr_textprep.script.tables import Interned
@@ -84,6 +85,7 @@ class Decomposer(ModelFilter):
 
     def process(self, lines: Sequence[str], notes: list[Note]) -> list[str]:
         utterances = tokenizer(self.tags).as_typed(" ".join(line.split()) for line in lines)
+        set_dialects(utterances, notes, self._models)
         self._split(utterances)
         notes += respellings(utterances)
         for index, line in enumerate(lines):

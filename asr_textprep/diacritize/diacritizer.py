@@ -20,6 +20,7 @@ from asr_textprep.models import DiacritizerOptions, Models
 from asr_textprep.models.kinds import EngineName
 from asr_textprep.models.stages import ModelFilter
 from asr_textprep.normalize.normalizer import emptied
+from asr_textprep.normalize.routing import set_dialects
 from asr_textprep.normalize.tokens import tokenizer
 from asr_textprep.script.letters import (
     ALEF_HAMZA_ABOVE,
@@ -145,7 +146,9 @@ class Diacritizer(ModelFilter):
 
     def _tokenized(self, lines: Sequence[str], notes: list[Note]) -> list[Utterance]:
         if not self.normalize:
-            return tokenizer(self.tags).outside_markup(lines)
+            utterances = tokenizer(self.tags).outside_markup(lines)
+            set_dialects(utterances, notes, self._models)
+            return utterances
         # Here, so that plain `diacritize` does not wait for the rules of numbers.
         from asr_textprep.normalize.cleaner import cleaner
 

@@ -34,6 +34,13 @@ class Engine(Protocol):
         """
 
 
+class DialectModel(Protocol):
+    """The model of the dialects."""
+
+    def engine(self, dialect: str) -> Engine:
+        """The engine that reads this dialect. Its readings have `phones`."""
+
+
 def make_reading(token: str, text: str, split: Split = WHOLE) -> Reading:
     """The reading of `token` as the fully marked `text`."""
     letters, spoken = strip_marks(text), text

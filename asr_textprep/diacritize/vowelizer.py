@@ -8,12 +8,20 @@ from itertools import accumulate, chain, islice
 from typing import get_args
 
 from asr_textprep.diacritize.addressee import make_agree
-from asr_textprep.diacritize.readings import BARE_WORD, Engine, joined, merged, own_reading
+from asr_textprep.diacritize.readings import (
+    BARE_WORD,
+    DialectModel,
+    Engine,
+    joined,
+    merged,
+    own_reading,
+)
 from asr_textprep.diacritize.second_person import Addressee
 from asr_textprep.diacritize.tokens import engine_tokens
 from asr_textprep.diacritize.wordlist import WordList, as_listed, could_be_pronoun, word_list
 from asr_textprep.errors import check_choice
 from asr_textprep.models import Models
+from asr_textprep.normalize.routing import by_dialect
 from asr_textprep.script.compounds import second_word_at
 from asr_textprep.script.letters import FATHA, HEH, KASRA, MARKS, TEH_MARBUTA
 from asr_textprep.script.tables import Interned
@@ -133,6 +141,32 @@ class Vowelizer:
         A fully marked stretch skips the engine, so its readings have no split, unless `every_word`
         is set. With `only`, the engine reads just the stretches around those places of each line.
         """
+        for name, places in by_dialect(utterances).items():
+            own = [utterances[i] for i in places]
+            if name == "msa":
+                wanted = None if only is None else [only[i] for i in places]
+                self._standard(own, n_best, every_word, wanted)
+            else:
+                self._dialect(own, n_best, name)
+
+    def _dialect(self, utterances: Sequence[Utterance], n_best: int, name: str) -> None:
+        model: DialectModel = self._models.dialect_model.get()
+        rows = [list(map(engine_tokens, utterance.tokens)) for utterance in utterances]
+        inputs = [text for row in rows for own in row for text in own]
+        lengths = [sum(map(len, row)) for row in rows]
+        found = iter(model.engine(name).rank(inputs, lengths, n_best) if inputs else ())
+        for utterance, row in zip(utterances, rows, strict=True):
+            parts = [list(islice(found, len(own))) for own in row]
+            pairs = zip(utterance.tokens, parts, strict=True)
+            utterance.readings = [own[0] if token.is_arabic else {} for token, own in pairs]
+
+    def _standard(
+        self,
+        utterances: Sequence[Utterance],
+        n_best: int,
+        every_word: bool,
+        only: Sequence[Sequence[int]] | None,
+    ) -> None:
         words, waiting, listed = word_list(self._models), [], []
         for index, utterance in enumerate(utterances):
             tokens, wanted = utterance.tokens, None if only is None else only[index]
@@ -161,7 +195,7 @@ class Vowelizer:
             row[stretch] = islice(found, len(tokens))
         for row, i, change in listed:
             row[i] = merged(change, row[i])
-        if self._addressee or self._models.diacritizer.follows_cues:
+        if self._addressee or not self._models.diacritizer.is_from_first_release:
             for utterance in utterances:
                 make_agree(utterance, self._addressee)
 

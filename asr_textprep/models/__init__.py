@@ -14,6 +14,8 @@ from asr_textprep.models.handles import BUNDLED, ModelHandle
 from asr_textprep.models.kinds import (
     DECOMPOSER,
     DIACRITIZER,
+    DIALECT_MODEL,
+    IDENTIFIER,
     LAYERED,
     LOADERS,
     MODEL_NAMES,
@@ -21,6 +23,7 @@ from asr_textprep.models.kinds import (
     EngineName,
     Loader,
 )
+from asr_textprep.script.dialect import DialectOption
 
 Words = Corpus | PathLike | Mapping[str, str]
 
@@ -31,6 +34,7 @@ class DiacritizerOptions(TypedDict, total=False):
     words: Words | None
     device: Device
     encoder: str | None
+    dialect: DialectOption
 
 
 class VowelOptions(DiacritizerOptions, total=False):
@@ -97,6 +101,9 @@ class Models:
     a model that has one, and `words` a file of words whose marks are fixed, or a mapping from
     written to vowelized forms. `splitter` is a folder from `train_decomposer`, and `morph_db` a
     camel-tools database to take its candidates from.
+
+    `dialect` is that of every line, or ``auto`` to decide for each. `model` can also be a folder
+    from `train_dialect`, which then reads the lines in dialect.
     """
 
     def __init__(
@@ -109,8 +116,16 @@ class Models:
         encoder: str | None = None,
         splitter: PathLike | None = None,
         morph_db: PathLike | None = None,
+        dialect: DialectOption = "auto",
     ) -> None:
+        check_choice("dialect", dialect, get_args(DialectOption))
+        self.settings: dict[str, Any] = {"model": model and str(model), "words": None}
+        """For a manifest: the options as they were given, with the word list's checksum."""
         is_name = model in MODEL_NAMES
+        for_dialects = model and not is_name and kind_of(model) == DIALECT_MODEL.name
+        own, model = (model, None) if for_dialects else (None, model)
+        self.dialect_model = ModelHandle(LOADERS[DIALECT_MODEL.name], own)
+        self.identifier = ModelHandle(LOADERS[IDENTIFIER.name], None)
         loader = _diacritizer_loader(BUNDLED / str(model) if is_name else model, engine)
         if device != "cpu" and "device" not in loader.options:
             raise TextprepError("only the two-level BiLSTM runs on a GPU. Leave --device out.")
@@ -120,17 +135,19 @@ class Models:
         given = {"device": device, "encoder": encoder}
         options = {name: given[name] for name in loader.options}
         self.diacritizer = ModelHandle(loader, model, bundled=is_name, **options)
+        keeps_to_msa = dialect == "auto" and self.diacritizer.is_from_first_release
+        self.dialect: DialectOption = "msa" if keeps_to_msa else dialect
+        self.settings["dialect"] = self.dialect
         self.decomposer = ModelHandle(LOADERS[DECOMPOSER.name], splitter)
         self.morph_db = None if morph_db is None else Path(morph_db).absolute()
         self.paths = [
             self.diacritizer.folder,
             self.decomposer.folder,
+            self.dialect_model.folder,
             *filter(None, [self.morph_db]),
         ]
         """What is read, and so must not be written over."""
         self.words: WordFile | None = None
-        self.settings: dict[str, Any] = {"model": model and str(model), "words": None}
-        """For a manifest: the options as they were given, with the word list's checksum."""
         if isinstance(words, Mapping):
             self.words, self.settings["words"] = _as_word_file(words), {"entries": dict(words)}
         elif words is not None:
@@ -155,6 +172,7 @@ class Models:
     @property
     def fingerprint(self) -> tuple[object, ...]:
         """Differs for any two sets of models that can give different results."""
-        files = self.diacritizer.checksum, self.decomposer.checksum
+        handles = self.diacritizer, self.decomposer, self.dialect_model, self.identifier
+        files = self.dialect, *(handle.checksum for handle in handles if handle.folder.is_dir())
         database = self.morph_db and sha256(self.morph_db)
         return *files, self.words and self.words.lines, database, *self.diacritizer.options.values()

@@ -12,7 +12,7 @@ from asr_textprep.models.kinds import Loader
 BUNDLED = Path(__file__).parent
 
 
-@lru_cache(6)
+@lru_cache(8)
 def _load(function: str, folder: Path, written: int, **options: object) -> Any:
     """The time of writing tells a retrained model from the one that was there before."""
     return resolve_name(function)(folder, **options)
@@ -48,10 +48,11 @@ class ModelHandle:
         return sha256(self.folder / MANIFEST)
 
     @cached_property
-    def follows_cues(self) -> bool:
-        """Whether forms of "you" are made to agree. A model from 0.1.0 keeps the text it gave."""
-        manifest = open_model(self.folder, self.loader.kind, ())
-        return self.is_bundled or manifest.get("version") != "0.1.0"
+    def is_from_first_release(self) -> bool:
+        """A user's model from 0.1.0 keeps the text that it gave: no later rule applies to it."""
+        if self.is_bundled:
+            return False
+        return open_model(self.folder, self.loader.kind, ()).get("version") == "0.1.0"
 
     @property
     def key(self) -> tuple[object, ...]:

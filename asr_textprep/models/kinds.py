@@ -14,6 +14,8 @@ LAYERED = Kind("layered diacritizer", 1)
 DECOMPOSER = Kind("decomposer", 1)
 BACKMAPPER = Kind("backmapper", 1)
 ENGLISH = Kind("english", 1)
+DIALECT_MODEL = Kind("dialects", 1)
+IDENTIFIER = Kind("identifier", 1)
 
 
 class Loader(NamedTuple):
@@ -54,9 +56,11 @@ LOADERS = {
         ),
         Loader(FLAT, "asr_textprep.diacritize.flat.engine:Flat", engine="bilstm", respells=False),
         Loader(LAYERED, "asr_textprep.diacritize.layered.engine:Layered", engine="layered"),
+        Loader(DIALECT_MODEL, "asr_textprep.diacritize.dialects.engine:DialectModel"),
         Loader(DECOMPOSER, "asr_textprep.decompose.vocabulary:MorphemeModel"),
         Loader(BACKMAPPER, "asr_textprep.backmap.tuples:TupleModel"),
         Loader(ENGLISH, "asr_textprep.english.model:load_english"),
+        Loader(IDENTIFIER, "asr_textprep.identify:Identifier"),
     )
 }
 # The names that --model takes besides paths. Each is that of a folder beside this file.

@@ -17,6 +17,7 @@ from asr_textprep.normalize.numbers.chooser import NetworkChooser
 from asr_textprep.normalize.numbers.reader import find_numbers, find_numbers_in
 from asr_textprep.normalize.numbers.words import NumberWords
 from asr_textprep.normalize.replacements import Replacement
+from asr_textprep.normalize.routing import set_dialects
 from asr_textprep.normalize.tokens import Tokenizer
 from asr_textprep.script.dialect import MSA, Dialect
 from asr_textprep.script.letters import LETTERS, MARKS, strip_marks
@@ -69,7 +70,10 @@ class Cleaner(Tokenizer):
         `marks` says of a raw line whether the words that are put in keep their marks. The
         diacritizer of `models` gives the numbers of all the lines their case, in one call.
         `parts_codes` is as for `find_numbers_in`. Without `says`, nothing is read out.
+        Without `models`, every line is Standard Arabic.
         """
+        if models:
+            set_dialects(utterances, notes, models)
         open_ = {i: u for i, u in enumerate(utterances) if needs_work(u.text)}
         chooser, words = NetworkChooser(models), _number_words(dialect.name)
         noted: list[Note] = []

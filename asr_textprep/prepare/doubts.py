@@ -91,7 +91,7 @@ def doubt(readings: NBest) -> float:
     if next(iter(readings.values())) >= _SURE:
         return 0
     stems: dict[str, float] = {}
-    for (_, _, letters, _, spoken), probability in readings.items():
+    for (_, _, letters, _, spoken, _), probability in readings.items():
         stem = spoken.rstrip(_VOWELS) if _IS_SIMPLE[letters] else _STEMS[spoken]
         stems[stem] = stems.get(stem, 0) + probability
     return max(0, 1 - max(stems.values()) - _UNLISTED_ENDINGS * (1 - sum(stems.values())))

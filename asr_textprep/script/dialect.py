@@ -1,6 +1,7 @@
 """A variety of Arabic as data: its clitics, phones, endings and number words."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal, Self, get_args
 
 from asr_textprep.errors import check_choice
@@ -8,6 +9,8 @@ from asr_textprep.script.letters import DAMMA, FATHA, KASRA, SUKUN
 from asr_textprep.script.tables import read_table
 
 Jeem = Literal["j", "zh", "g"]
+DialectName = Literal["msa", "egyptian", "levantine", "gulf", "moroccan"]
+DialectOption = Literal["auto", DialectName]
 
 _MARKS = {"fatha": FATHA, "damma": DAMMA, "kasra": KASRA, "sukun": SUKUN}
 
@@ -16,6 +19,7 @@ _MARKS = {"fatha": FATHA, "damma": DAMMA, "kasra": KASRA, "sukun": SUKUN}
 class Dialect:
     """The tables in ``data/<name>``, which explain their columns.
 
+    A table that it lacks is that of ``msa``.
     Its number words are the tables of `normalize.numbers` under the same name.
     """
 
@@ -27,8 +31,9 @@ class Dialect:
 
     @classmethod
     def load(cls, name: str) -> Self:
+        own = [path.stem for path in (Path(__file__).parent / "data" / name).glob("*.tsv")]
         clitics, phones, endings, joins = (
-            read_table(__file__, f"{name}/{table}")
+            read_table(__file__, f"{name if table in own else 'msa'}/{table}")
             for table in ("clitics", "phones", "endings", "joins")
         )
         return cls(
@@ -57,4 +62,5 @@ class Dialect:
         return replace(self, phones=tuple((dict(self.phones) | {"j": jeem}).items()))
 
 
-MSA = Dialect.load("msa")
+DIALECTS: dict[str, Dialect] = {name: Dialect.load(name) for name in get_args(DialectName)}
+MSA = DIALECTS["msa"]
