@@ -1,6 +1,7 @@
 import pickle
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 import torch
 from conftest import lines_of, nfc, tiny_encoder
@@ -8,6 +9,8 @@ from conftest import lines_of, nfc, tiny_encoder
 from asr_textprep import TextprepError, errors
 from asr_textprep.diacritize import Diacritizer, train_diacritizer, train_teacher
 from asr_textprep.diacritize.accurate.integers import IntegerLinear
+from asr_textprep.diacritize.bilstm.symbols import FIRST_STATE, SPLIT_SCORES, STATES
+from asr_textprep.diacritize.bilstm.training.loss import label_chances, soft_loss
 from asr_textprep.models import Models
 from asr_textprep.prepare import prepare
 from asr_textprep.script.letters import strip_marks
@@ -77,6 +80,27 @@ def test_a_teacher_labels_sentences_and_reuses_its_states(work, write, tmp_path)
         (line,) = lines_of(taught)
         assert strip_marks(line) == sentence
         assert nfc("الْوَلَدُ إِلَى الْمَدْرَسَةِ") in nfc(line)
+
+
+def test_chances_are_those_of_whole_readings():
+    torch.manual_seed(0)
+    scores, lengths = 4 * torch.randn(6, SPLIT_SCORES.stop), np.array([1, 3, 2])
+    chances = label_chances(scores, lengths)
+    assert torch.allclose(chances.sum(1), torch.ones(6))
+    states = chances.view(6, STATES, -1).sum(2)
+    assert torch.allclose(states[[0, 1, 4], FIRST_STATE], torch.ones(3))
+    scores.requires_grad_()
+    soft_loss(scores, chances).backward()
+    assert scores.grad.abs().max() < 1e-5
+
+
+def test_a_student_learns_its_teachers_readings_in_place_of_the_marks(work, write, tmp_path):
+    wrong = write("wrong.txt", "زَارَ زَرْبِلْطَ الْمَدِينَةَ\n" * 12)
+    options = {"fine_tune": True, "drop_phrases": True, "steps": 30}
+    train_diacritizer([wrong], tmp_path / "student", teacher=work / "model", **options)
+    assert nfc(Diacritizer(tmp_path / "student")(strip_marks(SENTENCES[1]))) == nfc(SENTENCES[1])
+    with pytest.raises(TextprepError, match="accurate diacritizer"):
+        train_diacritizer([wrong], tmp_path / "other", teacher=tmp_path / "student")
 
 
 def test_integer_products_survive_an_outlying_feature():

@@ -23,7 +23,7 @@ def _diacritizer(arguments: Namespace) -> None:
         arguments.output,
         **named(arguments, "fine_tune", "weights", "steps", "morph_db", "seed", "device", "jobs"),
         **named(arguments, "network", "layers", "weight_noise", "corrections"),
-        **named(arguments, "step_tokens", "rate", "drop_phrases"),
+        **named(arguments, "step_tokens", "rate", "drop_phrases", "teacher"),
         report=say,
     )
     say(f"Wrote {arguments.output}, for 'diacritize --model'")
@@ -64,6 +64,11 @@ def _add_diacritizer_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--rate", type=float, help="the peak learning rate (default: 0.008; 0.002 in fine-tuning)"
+    )
+    parser.add_argument(
+        "--teacher",
+        metavar="DIR",
+        help="the accurate model that vowelized the first file, to learn its probabilities",
     )
     add_morph_db(parser, "to learn from bare text too")
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="default: 0")

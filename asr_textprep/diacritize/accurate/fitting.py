@@ -65,7 +65,7 @@ def fit_heads(
                 head.mean, head.deviation = sample.mean(0), sample.std(0, correction=0) + 1e-2
             settings = run.fit(head, text, is_tuned=True, part=f".{head_name(number)}")
             (folder := draft.path / head_name(number)).mkdir()
-            write_weights(head, folder)
+            write_weights(head, folder, compact=True)
         del settings["shape"]
         draft.details = run.details(
             settings

@@ -53,6 +53,10 @@ def _states_in(work: Path) -> Iterator[None]:
         del os.environ[STATES_VARIABLE]
 
 
+def model_folder(model: PathLike) -> Path:
+    return BUNDLED / str(model) if model in MODEL_NAMES else Path(model).absolute()
+
+
 def _encoder_of(base: Path) -> str:
     if kind_of(base) != ACCURATE.name:
         return ENCODER
@@ -98,8 +102,7 @@ def train_teacher(
     from asr_textprep.diacritize.accurate.fitting import drawn, fit_heads
 
     named = fine_tune if isinstance(fine_tune, list) else [fine_tune] if fine_tune else []
-    bases = [BUNDLED / str(n) if n in MODEL_NAMES else Path(n).absolute() for n in named]
-    bases = bases or [BUNDLED / DIACRITIZER.name]
+    bases = list(map(model_folder, named)) or [BUNDLED / DIACRITIZER.name]
     sentences = map(" ".join, drawn(_prose(bare), tokens, seed)) if bare else ()
     with _states_in(work):
         fit_heads(run, bases, encoder or _encoder_of(bases[0]), source_tokens, morph_db)

@@ -13,7 +13,7 @@ import numpy as np
 from torch import Tensor
 
 from asr_textprep.diacritize.analyser import Analyser
-from asr_textprep.diacritize.bilstm.inputs import Form, network_inputs
+from asr_textprep.diacritize.bilstm.inputs import Form, Inputs, network_inputs
 from asr_textprep.diacritize.bilstm.precision import fast_products
 from asr_textprep.diacritize.bilstm.symbols import symbol_ids
 from asr_textprep.diacritize.bilstm.training.answers import answers_of
@@ -140,20 +140,27 @@ class TrainingText:
     def _letters(self, line: Sequence[int], rng: random.Random) -> list[str]:
         return misspelled(list(map(self.word, line)), self.spellings, rng)
 
-    def batch(self, groups: Sequence[Group], rng: random.Random) -> Any:
+    def _forms(self, groups: Sequence[Group], rng: random.Random) -> list[Form]:
+        """The running words as they are shown to the network."""
         forms: list[Form] = []
-        lines = list(chain.from_iterable(groups))
-        for line in lines:
+        for line in chain.from_iterable(groups):
             hints = shown_marks(list(map(self.word, line)), rng)
             forms += zip(map(symbol_ids, self._letters(line, rng)), hints, strict=True)
-        inputs = network_inputs(forms, [(len(group), len(group[0])) for group in groups])
-        return inputs, answers_of(list(map(self.target, chain.from_iterable(lines))))
+        return forms
+
+    def batch(self, groups: Sequence[Group], rng: random.Random) -> Any:
+        shapes = [(len(group), len(group[0])) for group in groups]
+        targets = map(self.target, chain.from_iterable(chain.from_iterable(groups)))
+        return network_inputs(self._forms(groups, rng), shapes), answers_of(list(targets))
+
+    def _scores(self, network: Any, inputs: Inputs) -> Tensor:
+        with fast_products(network.scores.weight.device.type):
+            scores: Tensor = network(inputs)
+        return scores.float().cpu()
 
     def losses(self, network: Any, batch: Any) -> dict[str, Tensor]:
         inputs, answers = batch
-        with fast_products(network.scores.weight.device.type):
-            scores = network(inputs)
-        return word_losses(scores.float().cpu(), answers, int(inputs.word_rows[-1]) + 1)
+        return word_losses(self._scores(network, inputs), answers, int(inputs.word_rows[-1]) + 1)
 
     def lines_read(self, shares: Sequence[float], steps: int) -> Iterator[str]:
         """The passages that so many steps draw on, once each."""
