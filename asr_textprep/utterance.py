@@ -52,7 +52,8 @@ class Reading(NamedTuple):
     """`text` without marks."""
     split: Split
     spoken: str
-    """The word to pronounce: `text`, unless the writer marked the word in full."""
+    """The word to pronounce: `text`, unless the writer marked the word in full. In a
+    dialect, a `diacritize.transcription.Transcription` as text."""
     phones: str = ""
     """In a dialect, whose `text` keeps the typed letters: the word said alone, in broad IPA with
     spaces between the phones and no stress."""

@@ -1,4 +1,4 @@
-"""The shares of dialect words and of doubtful vowels, by which `prepare` warns of a corpus.
+"""The share of doubtful vowels, by which `prepare` warns of a corpus.
 
 python benchmarks/notice.py CORPUS... [--buckwalter CORPUS...] [--words N]
 """
@@ -13,8 +13,7 @@ from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.lexicon.evidence import N_BEST
 from asr_textprep.models import Models
 from asr_textprep.normalize.cleaner import cleaner
-from asr_textprep.prepare.doubts import DIALECT_WORDS, doubt
-from asr_textprep.script.letters import strip_marks
+from asr_textprep.prepare.doubts import doubt
 
 
 def main() -> None:
@@ -23,19 +22,14 @@ def main() -> None:
     parser.add_argument("--buckwalter", type=Path, nargs="+", default=[])
     parser.add_argument("--words", type=int, default=6000)
     args = parser.parse_args()
-    print_head("Corpus", "Words", "Dialect words, %", "In doubt, %")
+    print_head("Corpus", "Words", "In doubt, %")
     for path in args.corpora + args.buckwalter:
         lines = [record.text for record in Corpus(path, buckwalter=path in args.buckwalter)]
-        utterances = cleaner(()).normalized(evenly(lines, args.words), [])
+        utterances = cleaner(()).normalized(evenly(lines, args.words), [], models=Models())
         Vowelizer(Models())(utterances, N_BEST)
-        words = [
-            (strip_marks(token.text) in DIALECT_WORDS, doubt(readings))
-            for utterance in utterances
-            for token, readings in zip(utterance.tokens, utterance.readings, strict=True)
-            if readings
-        ]
-        shares = (f"{100 * sum(kind) / len(words):.2f}" for kind in zip(*words, strict=True))
-        print_row(f"`{path.parent.name}/{path.stem}`", f"{len(words):,}", *shares)
+        words = [doubt(own) for utterance in utterances for own in utterance.readings if own]
+        share = f"{100 * sum(words) / len(words):.2f}"
+        print_row(f"`{path.parent.name}/{path.stem}`", f"{len(words):,}", share)
 
 
 if __name__ == "__main__":

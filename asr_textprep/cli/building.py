@@ -23,8 +23,14 @@ from asr_textprep.corpus.records import Corpus
 
 if TYPE_CHECKING:
     from asr_textprep.lexicon import Lexicon
+    from asr_textprep.lexicon.mix import Mix
 
 _SHARED = ("max_variants", "min_probability", "min_count", "jeem", "jobs", "scheduler")
+
+
+def _say_mix(mix: "Mix") -> None:
+    if mix.is_guessed:
+        say(f"The lines were read as {mix}")
 
 
 def _prepare(arguments: Namespace) -> None:
@@ -49,6 +55,7 @@ def _prepare(arguments: Namespace) -> None:
         say(f"Resumed, with {summary.reused_parts:,} parts that were already done")
     for path, lines, words in summary.inputs:
         say(f"Read {path}: {lines:,} lines, {words:,} words")
+    _say_mix(summary.dialects)
     rows = {"text.{normalized,vowelized,d2}": f"{summary.inputs[0].lines:,} lines each"}
     if summary.table:
         rows[summary.table] = "the corpus, with those texts, phones and flags as new fields"
@@ -86,6 +93,7 @@ def _lexicon(arguments: Namespace) -> None:
 def say_lexicon(lexicon: "Lexicon", folder: str) -> None:
     words = len({entry.word for entry in lexicon.entries})
     say(f"Wrote {folder}: {words:,} headwords, {len(lexicon.entries):,} pronunciations")
+    _say_mix(lexicon.dialects)
     say_notes(lexicon.notes)
 
 

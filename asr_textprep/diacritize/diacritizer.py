@@ -55,6 +55,8 @@ def marks_as_typed(reading: Reading) -> Word:
     typed, meant = reading.typed, reading.meant
     if is_complete(typed):
         return typed
+    if reading.phones:  # a dialect's reading has the typed letters and marks already
+        return meant
     # Where a mark was typed, the network's label already agrees with it.
     labels = [
         _label_as_typed(letter, letter if given else meant_letter, mark)
@@ -140,6 +142,10 @@ class Diacritizer(ModelFilter):
         self._models = models = Models(model, engine=engine, **options)
         if restore_spelling and not models.diacritizer.loader.respells:
             raise TextprepError(f"{model} has a network that cannot restore spelling.")
+        if restore_spelling and models.dialect not in ("auto", "msa"):
+            raise TextprepError(
+                "a dialect has no standard spelling to restore. Leave --restore-spelling out."
+            )
         self._vowelize = Vowelizer(models, addressee)
         self.restore_spelling, self.endings = restore_spelling, endings
         self.normalize, self.tags = normalize, checked_tags(tags)
@@ -165,8 +171,8 @@ class Diacritizer(ModelFilter):
 
     def _endings(self, utterance: Utterance) -> list[Endings]:
         """How each token is to end."""
-        if self.endings == "full":
-            return [self.endings] * len(utterance.tokens)
+        if self.endings == "full" or utterance.dialect != "msa":  # a dialect has none to drop
+            return ["full"] * len(utterance.tokens)
         endings: list[Endings] = [
             self.endings if pause or self.endings == "none" else "full"
             for pause in utterance.pauses()

@@ -8,20 +8,14 @@ from itertools import accumulate, chain, islice
 from typing import get_args
 
 from asr_textprep.diacritize.addressee import make_agree
-from asr_textprep.diacritize.readings import (
-    BARE_WORD,
-    DialectModel,
-    Engine,
-    joined,
-    merged,
-    own_reading,
-)
+from asr_textprep.diacritize.colloquial import read_in_dialect
+from asr_textprep.diacritize.readings import BARE_WORD, Engine, joined, merged, own_reading
 from asr_textprep.diacritize.second_person import Addressee
 from asr_textprep.diacritize.tokens import engine_tokens
 from asr_textprep.diacritize.wordlist import WordList, as_listed, could_be_pronoun, word_list
 from asr_textprep.errors import check_choice
 from asr_textprep.models import Models
-from asr_textprep.normalize.routing import by_dialect
+from asr_textprep.normalize.routing import by_dialect, set_dialects
 from asr_textprep.script.compounds import second_word_at
 from asr_textprep.script.letters import FATHA, HEH, KASRA, MARKS, TEH_MARBUTA
 from asr_textprep.script.tables import Interned
@@ -147,18 +141,7 @@ class Vowelizer:
                 wanted = None if only is None else [only[i] for i in places]
                 self._standard(own, n_best, every_word, wanted)
             else:
-                self._dialect(own, n_best, name)
-
-    def _dialect(self, utterances: Sequence[Utterance], n_best: int, name: str) -> None:
-        model: DialectModel = self._models.dialect_model.get()
-        rows = [list(map(engine_tokens, utterance.tokens)) for utterance in utterances]
-        inputs = [text for row in rows for own in row for text in own]
-        lengths = [sum(map(len, row)) for row in rows]
-        found = iter(model.engine(name).rank(inputs, lengths, n_best) if inputs else ())
-        for utterance, row in zip(utterances, rows, strict=True):
-            parts = [list(islice(found, len(own))) for own in row]
-            pairs = zip(utterance.tokens, parts, strict=True)
-            utterance.readings = [own[0] if token.is_arabic else {} for token, own in pairs]
+                read_in_dialect(own, n_best, self._models, self._addressee)
 
     def _standard(
         self,
@@ -202,5 +185,7 @@ class Vowelizer:
     def alone(self, words: Sequence[str], n_best: int) -> list[NBest]:
         """The readings of Arabic words that each stand on a line of their own."""
         utterances = [Utterance(word, word, tokens=[Token(word, True)]) for word in words]
+        if self._models.dialect != "auto":  # one word is no evidence of a dialect
+            set_dialects(utterances, [], self._models)
         self(utterances, n_best, every_word=True)
         return [utterance.readings[0] for utterance in utterances]

@@ -1,12 +1,14 @@
 """The user's own readings for names and other words."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from asr_textprep.corpus.formats.tables import as_tab_separated
 from asr_textprep.diacritize.convention import agrees, completed, stays_bare, with_sukuns
 from asr_textprep.diacritize.listed_phrases import Phrase, Phrases, loose_form
 from asr_textprep.diacritize.readings import make_reading
+from asr_textprep.diacritize.transcription import PHONE
 from asr_textprep.errors import TextprepError
 from asr_textprep.models import Models, WordFile
 from asr_textprep.normalize.characters import plain_characters, tidy_token
@@ -33,6 +35,9 @@ _PROCLITICS = [
 # A shorter entry would match the end of too many other words: din in badin.
 _SHORTEST_STEM = 3
 _WITHOUT_LOANS = str.maketrans(LOAN_LETTERS)
+# A word, and in place of its vowelized form its pronunciations in a dialect: /qalb|galb/.
+_WITH_PHONES = re.compile(r"\s*([^\s/]+)\s+/([^/\t]*)/\s*?(?:\t.*)?")
+_NOT_PHONES = str.maketrans({"g": "ɡ", ":": "ː"} | dict.fromkeys("ˈˌ. \u0361"))
 # In a phrase, a foreign word that is only context.
 _AS_EVER = (Word("", ()),)
 
@@ -78,6 +83,28 @@ def _columns(line: str) -> tuple[list[str], list[str]]:
         if is_respelling or (is_pair and first == strip_marks(first))
         else (written, written)
     )
+
+
+def _phones(ipa: str) -> str:
+    """A pronunciation with spaces between its phones. A long consonant is its phone twice."""
+    plain = re.sub("([^aiueoə]ˤ?)ː", r"\1\1", ipa.translate(_NOT_PHONES))
+    if (odd := PHONE.sub("", plain)) or not plain:
+        what = f"has {odd[0]}, which is no phone of the dialects" if odd else "has no phones"
+        raise ValueError(f"/{ipa}/ {what}. Write it in broad IPA, as phonemize does.")
+    return " ".join(PHONE.findall(plain))
+
+
+def _spellings(words: Collection[str]) -> dict[str, tuple[str, str]]:
+    """For each way to type one of `words`, its proclitics and that word."""
+    # Later entries win: words behind proclitics, then loose spellings, then the words as given.
+    stems = {form: written for written in words for form in _typed_forms(written)}
+    stems |= {written: written for written in words}
+    return {
+        attach(clitics, form): (clitics, written)
+        for form, written in stems.items()
+        if len(form) >= _SHORTEST_STEM
+        for clitics in _PROCLITICS
+    } | {form: ("", written) for form, written in stems.items()}
 
 
 def _same_word(written: str, said: Sequence[str]) -> Word:
@@ -130,12 +157,14 @@ class WordList:
 
     A written form in another script, such as a Latin name, is said as the Arabic words beside it.
     An entry of several words holds only where they stand together.
+    For lines in a dialect, the second column can be IPA between slashes.
     Further columns, and lines that start with #, are comments. It can be saved as CSV too.
     """
 
     def __init__(self, file: WordFile) -> None:
         self.respellings: dict[str, tuple[Word, ...]] = {}
         self._phrases = Phrases(_PROCLITICS)
+        self._said: dict[str, tuple[str, ...]] = {}
         listed: dict[str, Word] = {}
         for number, saved in file.lines:
             line = as_tab_separated(saved)
@@ -144,18 +173,19 @@ class WordList:
                     self._add(line, listed)
                 except ValueError as error:
                     raise TextprepError(f"{file.name}:{number}: {error}") from None
-        # Later entries win: words behind proclitics, then loose spellings, then the words as given.
-        stems = {form: written for written in listed for form in _typed_forms(written)}
-        stems |= {written: written for written in listed}
         self._listed = listed
-        self._forms = {
-            attach(clitics, form): (clitics, written)
-            for form, written in stems.items()
-            if len(form) >= _SHORTEST_STEM
-            for clitics in _PROCLITICS
-        } | {form: ("", written) for form, written in stems.items()}
+        self._forms, self._said_forms = _spellings(listed), _spellings(self._said)
 
     def _add(self, line: str, listed: dict[str, Word]) -> None:
+        if with_phones := _WITH_PHONES.fullmatch(line):
+            (word, *others), _ = _columns(with_phones[1])
+            if others or not WORD.fullmatch(word):
+                raise ValueError(f"{word} is not an Arabic word. Give Arabic words for it.")
+            letters, own = parse_word(word).letters, map(_phones, with_phones[2].split("|"))
+            self._said[letters] = tuple(dict.fromkeys([*self._said.get(letters, ()), *own]))
+            if word == letters:
+                return
+            line = word
         written, said = _columns(line)
         if foreign := [word for word in said if not WORD.fullmatch(word) and word not in written]:
             raise ValueError(
@@ -166,10 +196,10 @@ class WordList:
         elif not WORD.fullmatch(written[0]):
             self.respellings[written[0].casefold()] = _respelling(said)
         else:
-            word, letters = _same_word(written[0], said), parse_word(written[0]).letters
-            if not any(word.marks):
+            entry, letters = _same_word(written[0], said), parse_word(written[0]).letters
+            if not any(entry.marks):
                 raise ValueError(f"{written[0]} has no vowel marks. Add them.")
-            if listed.setdefault(letters, word) != word:
+            if listed.setdefault(letters, entry) != entry:
                 raise ValueError(
                     f"{letters} is already listed as {listed[letters]}. Keep one of them."
                 )
@@ -181,6 +211,12 @@ class WordList:
             return None
         clitics, written = self._forms[typed.letters]
         return _with_typed(typed, _behind(clitics, self._listed[written]))
+
+    def pronunciations(self, token: str) -> tuple[int, tuple[str, ...]] | None:
+        """If a token's phones are listed: how many proclitics it has, and the phones after them."""
+        if self._said and (found := self._said_forms.get(parse_word(token).letters)):
+            return len(found[0]), self._said[found[1]]
+        return None
 
     def phrase_entries(self, tokens: Sequence[Token]) -> dict[int, Word]:
         """By place, the `entry` of each Arabic word that a listed phrase gives marks."""

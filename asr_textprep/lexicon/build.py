@@ -1,7 +1,7 @@
 """From a corpus or a word list to one lexicon."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from typing import Unpack, get_args
 
@@ -18,13 +18,21 @@ from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.errors import TextprepError, check_choice
 from asr_textprep.lexicon.entries import Entry, Limits
 from asr_textprep.lexicon.evidence import N_BEST, Evidence, Lexicographer, Sample
-from asr_textprep.lexicon.existing import ExistingLexicon, inventory_for, lexicon_file, read_lexicon
+from asr_textprep.lexicon.existing import (
+    ExistingLexicon,
+    inventory_for,
+    lexicon_file,
+    read_lexicon,
+    usual_jeem,
+)
 from asr_textprep.lexicon.exports import Export, least_probability, write_export
+from asr_textprep.lexicon.mix import Mix
 from asr_textprep.lexicon.variants import Units
 from asr_textprep.models import ModelOptions, Models
 from asr_textprep.normalize.cleaner import cleaner
 from asr_textprep.pronounce.pronouncer import Pronouncer
 from asr_textprep.script.dialect import MSA, Jeem
+from asr_textprep.script.letters import JEEM
 from asr_textprep.utterance import Utterance
 
 LEXICON = Kind("lexicon", 1)
@@ -34,6 +42,7 @@ LEXICON = Kind("lexicon", 1)
 class Lexicon:
     entries: list[Entry]
     notes: Notes
+    dialects: Mix = field(default_factory=Mix)
 
 
 def _sampled(
@@ -44,9 +53,7 @@ def _sampled(
     lines: Sequence[str],
     notes: list[Note],
 ) -> Sample:
-    utterances = cleaner(tags).normalized(
-        lines, notes, dialect=lexicographer.pronouncer.dialect, models=models
-    )
+    utterances = cleaner(tags).normalized(lines, notes, models=models)
     for stage in stages:
         stage(utterances)
     return lexicographer.sample(utterances, notes)
@@ -58,6 +65,25 @@ def _check_mfa(corpus: Corpus, scheme: Scheme | None) -> None:
             "MFA folds case and takes + and other signs for punctuation, which damages Buckwalter "
             "and marked clitics. Give it whole words in Arabic script."
         )
+
+
+def _mismatches(
+    file: Corpus, existing: ExistingLexicon, jeem: str | None, letter: str, mix: Mix
+) -> list[str]:
+    """A warning for each way in which the new entries sound unlike those of `existing`."""
+    warnings = []
+    if jeem and (earlier := usual_jeem(existing.entries, letter)) not in (None, jeem):
+        warnings.append(
+            f"{file.name} has the phone {earlier} for the letter jeem, and the new entries have "
+            f"{jeem}. Give the --jeem and --dialect that it was built with"
+            + (f", such as --jeem {earlier}." if mix.is_standard or earlier != "j" else ".")
+        )
+    if existing.entries and existing.is_standard and mix.option not in ("auto", "msa"):
+        warnings.append(
+            f"{file.name} lacks the dialects' phones, such as ee and oo, and so may its acoustic "
+            "model. Without --dialect, the new entries keep to its phones."
+        )
+    return warnings
 
 
 @rare_collections()
@@ -100,8 +126,10 @@ def build_lexicon(
     workers = models.workers(jobs, scheduler)
     vowelizer, pronouncer = Vowelizer(models), Pronouncer(models, dialect, corpus.tags)
     lexicographer = Lexicographer(vowelizer, pronouncer, limits)
-    stages: list[Callable[[list[Utterance]], None]] = [Splitter(models)] if scheme else []
+    stages: list[Callable[[list[Utterance]], None]] = []
     stages += [partial(vowelizer, n_best=N_BEST)] if units != "grapheme" else []
+    stages += [Splitter(models)] if scheme else []
+    mix = Mix(models.dialect)
     evidence, stage = (
         Evidence(lexicographer),
         partial(_sampled, models, lexicographer, stages, corpus.tags),
@@ -110,15 +138,25 @@ def build_lexicon(
         chunks = checked_chunks(corpus, whole_words=True)
         for _, sample in map_chunks(stage, corpus, chunks, notes, workers, progress):
             evidence.add(sample)
+            mix.add(sample.dialects, sample.lines)
+        # A guess adds no phone to a lexicon that an acoustic model may have been trained on.
+        is_standard = existing.is_standard if earlier and mix.option == "auto" else mix.is_standard
         listed = {entry.word for entry in existing.entries}
-        (new,) = evidence.lexicons(units, [scheme], corpus.spell, workers, progress)
+        (new,) = evidence.lexicons(units, [scheme], corpus.spell, workers, progress, is_standard)
         lexicon = existing.entries + [entry for entry in new if entry.word not in listed]
         counts = {corpus.spell(w): n for w, n in evidence.forms.token_counts(scheme).items()}
-        inventory = inventory_for(units, existing, dialect)
+        inventory = inventory_for(units, existing, dialect, is_standard=is_standard)
+        notes.warnings += mix.advice(corpus.name)
+        if earlier and units == "phoneme":
+            letter = corpus.spell(JEEM)
+            own = jeem if mix.is_standard else usual_jeem(new, letter)
+            notes.warnings += _mismatches(earlier, existing, own, letter, mix)
         notes.warnings += write_export(draft.path, export, lexicon, inventory, counts, existing)
         draft.details = {
             "settings": {"units": units, "export": export, "scheme": scheme, "jeem": jeem}
+            | {"dialect": models.dialect}
             | asdict(limits),
+            "dialects": dict(mix.lines),
             "inputs": [source.describe() for source in (corpus, *filter(None, [earlier]))],
         }
-    return Lexicon(lexicon, notes)
+    return Lexicon(lexicon, notes, mix)

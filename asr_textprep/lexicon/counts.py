@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from itertools import chain, compress
+from itertools import accumulate, chain, compress, pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,20 +10,22 @@ from numpy.typing import NDArray
 
 from asr_textprep.decompose.forms import Forms, Ids
 from asr_textprep.decompose.schemes import Scheme, morphemes
+from asr_textprep.diacritize.transcription import SEPARATOR, Transcription, phones_in
 from asr_textprep.ngram.ragged import ranges
 from asr_textprep.ngram.text import Numbering
 from asr_textprep.pronounce.endings import End
+from asr_textprep.pronounce.phones import ALL_LONG, ALL_SHORT, STEM_START, STRESS
 from asr_textprep.pronounce.pronouncer import Pronouncer
 from asr_textprep.script.dialect import Dialect
 from asr_textprep.script.letters import KASRA, strip_marks
-from asr_textprep.utterance import NBest, best_spoken
+from asr_textprep.utterance import NBest, Parse, best_spoken
 
 _RESPELLED = 0.1
 _SURE = 0.9
 
 
 class Start(IntEnum):
-    """What comes before a word."""
+    """What comes before a word. In a dialect, a consonant is as good as a pause."""
 
     PAUSE = 0
     WORD = 1
@@ -125,6 +127,20 @@ def as_alone(readings: NBest) -> NBest:
     return {reading: weight / total for reading, weight in weights.items()}
 
 
+def _start_after(spoken: str, form: str) -> Start:
+    """What a word in this form is to the next one."""
+    if SEPARATOR not in spoken:
+        return Start.VOWEL_I if form[-1] == "i" else Start.WORD
+    last = form.rstrip(STRESS + STEM_START)[-1]
+    return (
+        Start.VOWEL_I
+        if last == "i"
+        else Start.WORD
+        if last in ALL_SHORT + ALL_LONG
+        else Start.PAUSE
+    )
+
+
 def count_readings(
     pronouncer: Pronouncer,
     forms: Ids,
@@ -142,8 +158,8 @@ def count_readings(
         for pause, following in zip(pauses, [*said[1:], None], strict=False)
     ]
     starts = [Start.PAUSE] + [
-        Start.PAUSE if pause or not own else Start.VOWEL_I if own[end][-1] == "i" else Start.WORD  # type: ignore[index]
-        for own, end, pause in zip(said, ends, pauses, strict=True)
+        Start.PAUSE if pause or not own else _start_after(word, own[end])  # type: ignore[arg-type]
+        for word, own, end, pause in zip(best, said, ends, pauses, strict=True)
     ]
     before, after = (np.frombuffer(bytes(side), np.uint8) for side in (starts[:-1], ends))
     contexts, words = before.astype(np.int64) * ENDS + after, [*readings]
@@ -153,6 +169,17 @@ def count_readings(
         kept = np.array(wanted, bool)
         forms, contexts, words = forms[kept], contexts[kept], list(compress(words, wanted))
     return Counts.of(forms, contexts, words).summed()
+
+
+def _cut(word: Transcription, parse: Parse, scheme: Scheme) -> list[str]:
+    """A reading in a dialect as those of its morphemes, or nothing if one would have no sound."""
+    texts, phones = morphemes(parse, scheme, word.text), word.phones.split()
+    sizes = [len(strip_marks(text)) for text in texts]
+    letters = "".join(map(strip_marks, texts))
+    bounds = [0, *(phones_in(letters, n, phones) for n in accumulate(sizes[:-1])), len(phones)]
+    parts = [" ".join(phones[start:end]) for start, end in pairwise(bounds)]
+    pairs = zip(texts, parts, strict=True)
+    return [str(Transcription(text, word.dialect, own)) for text, own in pairs] * all(parts)
 
 
 def by_headword(
@@ -178,10 +205,19 @@ def by_headword(
     for pair, (form, reading) in enumerate(
         zip(counts.owners[firsts].tolist(), counts.readings[firsts].tolist(), strict=True)
     ):
-        if not (parse := forms.parses[form]) or letters[reading] != parse.letters:
+        parse = forms.parses[form]
+        if not parse or letters[reading].partition(SEPARATOR)[0] != parse.letters:
             continue
         start, own = -1, tokens[form]
-        if len(own) > 1:
+        if len(own) > 1 and (word := Transcription.parse(counts.spoken[reading])):
+            # Its own sounds are already those that each morpheme has there.
+            if not (cut := _cut(word, parse, scheme)):
+                continue
+            for clitic, headword in zip(cut[:-1], own, strict=False):
+                found += pair, headword, spoken[clitic], start, End.WORD
+                start = Start.PAUSE
+            reading = spoken[cut[-1]]
+        elif len(own) > 1:
             *clitics, stem = morphemes(parse, scheme, counts.spoken[reading])
             if any(c[1:] not in marks[c[0]] for c in clitics if c[0] in marks):
                 continue

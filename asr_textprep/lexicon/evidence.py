@@ -49,6 +49,7 @@ class Sample(NamedTuple):
 
     lines: FormLines
     counts: Counts
+    dialects: list[str]
 
 
 class _Headwords(NamedTuple):
@@ -85,7 +86,7 @@ class Lexicographer:
             list(compress(pauses, spoken)),
             wanted and list(compress(wanted, spoken)),
         )
-        return Sample(lines, counts)
+        return Sample(lines, counts, [utterance.dialect for utterance in utterances])
 
     def _completed(self, batch: _Headwords) -> Counts:
         """With counts for every headword: a word is read alone, and a proclitic said as usual."""
@@ -97,17 +98,21 @@ class Lexicographer:
         table.add(batch.counts)
         found = self.vowelizer.alone([batch.headwords[i] for i in words], _READINGS_ALONE)
         table.add(Counts.of(words, np.full(len(words), ALONE), list(map(as_alone, found))))
-        marks = self.pronouncer.dialect.proclitic_marks
+        marks = self.pronouncer.accent.proclitic_marks
         usual = [c + marks.get(c, SUKUN)[0] for i in clitics for c in [batch.headwords[i][:-1]]]
         contexts = np.full(len(usual), Start.WORD * ENDS + End.WORD)
         once = np.ones(len(usual))
         table.add(Counts(usual, clitics, np.arange(len(usual)), contexts, once, once))
         return table.total()
 
-    def entries(self, units: Units, batch: _Headwords) -> tuple[Ids, list[float], list[str]]:
+    def entries(
+        self, units: Units, is_standard: bool, batch: _Headwords
+    ) -> tuple[Ids, list[float], list[str]]:
         """The columns of a batch's entries: headword id, probability and pronunciation."""
         counts = without_noise(self._completed(batch))
-        variants = weigh_variants(batch.headwords, counts, units, self.pronouncer.dialect)
+        variants = weigh_variants(
+            batch.headwords, counts, units, self.pronouncer.dialect, is_standard
+        )
         kept, probabilities = likeliest(
             variants.owners, variants.weights, self.limits, variants.in_isolation
         )
@@ -122,7 +127,7 @@ class Lexicographer:
         if word == SILENT_WORD or not spelling:
             return TAG_PHONES.get(word, SPOKEN_NOISE)
         if units == "phoneme":
-            return _ASCII.spell(foreign_phones(spelling, self.pronouncer.dialect) + "\n")[0]
+            return _ASCII.spell(foreign_phones(spelling, self.pronouncer.accent) + "\n")[0]
         words = (parse_word(w) if units == "vowelized" else strip_marks(w) for w in spelling)
         return " ".join(map(letter_units, words))
 
@@ -159,10 +164,12 @@ class Evidence:
         spell: Callable[[str], str],
         workers: Mapper,
         progress: Progress,
+        is_standard: bool,
     ) -> list[list[Entry]]:
         """For each scheme, the entries of its morphemes or words, the unknown word and silence.
 
-        They are made together, since most stems are words too.
+        They are made together, since most stems are words too. With `is_standard`, they
+        keep to the phones of Standard Arabic.
         """
         forms, special = self.forms, len(SPECIAL_WORDS)
         pairs = zip(forms.words[special:], forms.parses[special:], strict=True)
@@ -185,7 +192,7 @@ class Evidence:
         headwords.sort()
         counts, stage = (
             self._counts(headwords, schemes),
-            partial(self._lexicographer.entries, units),
+            partial(self._lexicographer.entries, units, is_standard),
         )
 
         def batch(span: range) -> _Headwords:

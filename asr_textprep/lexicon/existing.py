@@ -1,18 +1,20 @@
 """A lexicon that the user already has, in any of the forms that toolkits use."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
+from typing import get_args
 
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.errors import TextprepError
 from asr_textprep.lexicon.entries import SILENCE, SPOKEN_NOISE, Entry
 from asr_textprep.lexicon.variants import Units, inventory
-from asr_textprep.pronounce.phones import SHORT
-from asr_textprep.script.dialect import MSA, Dialect
+from asr_textprep.pronounce.phones import DIALECT_PHONES, SHORT
+from asr_textprep.script.dialect import MSA, Dialect, Jeem
 
 _PROBABILITY = re.compile(r"[0-9]*\.?[0-9]+(?:[eE]-?[0-9]+)?")
 _VARIANT_NUMBER = re.compile(r"(?<=.)\([0-9]+\)$")
@@ -27,6 +29,9 @@ _SPELLINGS = {"sil": SILENCE, "spn": SPOKEN_NOISE, f"+{SPOKEN_NOISE}+": SPOKEN_N
 # HTK's short pause, Kaldi's non-spoken noise, and Sphinx's fillers.
 _SILENT_UNIT = re.compile(r"sp|nsn|\+.+", re.IGNORECASE)
 _IN_A_FOLDER = ("lexiconp.txt", "lexicon.txt")
+# A lexicon is one of a dialect if more than this share of its entries have a dialect's vowels.
+_DIALECT_SHARE = 0.02
+_DIALECT_ONLY = DIALECT_PHONES.keys() - get_args(Jeem)
 _SILENCE_LIST = "silence_phones.txt"
 
 
@@ -49,6 +54,25 @@ class ExistingLexicon:
     """MFA's three further numbers, by word and pronunciation."""
     output_symbols: dict[tuple[str, str], str] = field(default_factory=dict)
     """HTK's, with their brackets, by word and pronunciation."""
+
+    @property
+    def is_standard(self) -> bool:
+        """Whether it does without the phones of the dialects, but for a few foreign words."""
+        own = (entry.pronunciation.split() for entry in self.entries)
+        in_dialect = sum(not _DIALECT_ONLY.isdisjoint(phones) for phones in own)
+        return in_dialect <= _DIALECT_SHARE * len(self.entries)
+
+
+def usual_jeem(entries: Iterable[Entry], letter: str) -> str | None:
+    """The phone that most words with this letter for jeem have, or None if there is none."""
+    counts = Counter(
+        phone
+        for word, _, pronunciation in entries
+        if letter in word and not _is_tag(word)
+        for phone in get_args(Jeem)
+        if phone in pronunciation.split()
+    )
+    return max(counts, key=counts.__getitem__, default=None)
 
 
 def _is_tag(word: str) -> bool:
@@ -77,7 +101,7 @@ def _check_units(
     file: Corpus, entries: dict[int, Entry], units: Units, silent: Iterable[str]
 ) -> None:
     """New entries must be in the same units as the old ones. Tags can have their own."""
-    known = {*inventory(units), *silent}
+    known = {*inventory(units, is_standard=False), *silent}
     spoken = {n: e.pronunciation.split() for n, e in entries.items() if not _is_tag(e.word)}
     foreign = [(n, u) for n, own in spoken.items() for u in [x for x in own if x not in known][:1]]
     if len(foreign) > len(spoken) / 4:
@@ -92,10 +116,13 @@ def _check_units(
         raise TextprepError(f"{file.name} has no vowels in its entries. Use --units grapheme.")
 
 
-def inventory_for(units: Units, existing: ExistingLexicon, dialect: Dialect = MSA) -> list[str]:
+def inventory_for(
+    units: Units, existing: ExistingLexicon, dialect: Dialect = MSA, *, is_standard: bool = True
+) -> list[str]:
     """Our units, and any others of speech that a user's entries have."""
+    ours = inventory(units, dialect, is_standard=is_standard and existing.is_standard)
     theirs = {unit for entry in existing.entries for unit in entry.pronunciation.split()}
-    return sorted({*inventory(units, dialect), *theirs}.difference(existing.silent_units))
+    return sorted({*ours, *theirs}.difference(existing.silent_units))
 
 
 def _headword(written: str) -> str:

@@ -9,6 +9,7 @@ import re
 import numpy as np
 
 from asr_textprep.diacritize.attested import are_attested
+from asr_textprep.diacritize.transcription import SEPARATOR
 from asr_textprep.lexicon.counts import Counts
 from asr_textprep.ngram.text import Numbering
 from asr_textprep.script.letters import ALEF, BEH, FEH, LAM, MARKS, SHADDA, SUKUN, TANWEEN, TEH, WAW
@@ -16,6 +17,8 @@ from asr_textprep.script.letters import ALEF, BEH, FEH, LAM, MARKS, SHADDA, SUKU
 # The least share of a reading whose stem is: the best reading's, so that only its ending differs;
 # another that the training text has; new, in a word with no known stem; new beside a known one.
 _SAME_STEM, _KNOWN_STEM, _NEW_WORD, _NEW_STEM = 0.01, 0.03, 0.12, 0.25
+# A reading in a dialect, whose model gives the regional variants small shares.
+_IN_DIALECT = 0.02
 # A word that is met this often shows its real readings in context, so the first two shares double.
 _OFTEN = 30
 # No word has both the article and tanween. The lam of iltizam-un, before teh, is no article.
@@ -42,7 +45,10 @@ def without_noise(counts: Counts) -> Counts:
         _NEW_STEM,
     )
     least = least * np.minimum(1 + totals[owners] / _OFTEN, np.where(least < _NEW_WORD, 2, 1))
+    in_dialect = np.array([SEPARATOR in word for word in counts.spoken])[readings]
+    least[in_dialect] = _IN_DIALECT
     is_possible = np.array([not _DOUBLY_MARKED.match(word) for word in counts.spoken])[readings]
+    is_possible |= in_dialect
     is_kept = is_possible & (weights >= least * totals[owners]) | (best == np.arange(len(best)))
     is_kept |= np.bincount(pairs, counts.sure) > 0
     return counts.part(is_kept[pairs])

@@ -9,11 +9,22 @@ from numpy.typing import NDArray
 
 from asr_textprep.decompose.forms import Ids
 from asr_textprep.diacritize.endings import without_ending
+from asr_textprep.diacritize.transcription import SEPARATOR, marked
 from asr_textprep.lexicon.counts import CONTEXTS, ENDS, Counts, Start
 from asr_textprep.ngram.text import Numbering
 from asr_textprep.pronounce.endings import End, WordForms
 from asr_textprep.pronounce.joins import BETWEEN_WORDS, connected, word_forms
-from asr_textprep.pronounce.phones import ONSET, PHONES, SHORT, STEM_START
+from asr_textprep.pronounce.phones import (
+    DIALECT_PHONES,
+    ELIDED,
+    ONSET,
+    PHONES,
+    SHORT,
+    STEM_START,
+    STRESS,
+    SYMBOLS,
+)
+from asr_textprep.pronounce.spelling import in_dialect
 from asr_textprep.script.buckwalter import to_buckwalter
 from asr_textprep.script.dialect import MSA, Dialect
 from asr_textprep.script.letter_names import GRAPHEMES
@@ -38,6 +49,10 @@ _WITHOUT_ENDING = (End.PAUSE, End.CLIPPED)
 # By `Start`, a sound that stands for the word before.
 _SOUND_BEFORE = ("", f"a{BETWEEN_WORDS}", f"i{BETWEEN_WORDS}")
 _VOWELS = {FATHA: "a", KASRA: "i", DAMMA: "u"}
+_NEAREST = {
+    ord(SYMBOLS[phone]): "".join(map(SYMBOLS.__getitem__, nearest.split()))
+    for phone, nearest in DIALECT_PHONES.items()
+}
 _TANWEEN = {FATHATAN: FATHA, KASRATAN: KASRA, DAMMATAN: DAMMA}
 _UNIT_NAMES = {ord(sign): f"{name} " for sign, name in (GRAPHEMES | _VOWELS).items()}
 
@@ -53,10 +68,11 @@ class Variants(NamedTuple):
     in_isolation: NDArray[np.float64]
 
 
-def inventory(units: Units, dialect: Dialect = MSA) -> list[str]:
-    """Every unit that a lexicon can have, besides silence and noise."""
+def inventory(units: Units, dialect: Dialect = MSA, *, is_standard: bool = True) -> list[str]:
+    """Every unit that a lexicon can have, besides silence and noise. All dialects share theirs."""
     if units == "phoneme":
-        return sorted({dict(dialect.phones).get(phone, phone) for phone in PHONES})
+        standard = {dict(dialect.phones).get(phone, phone) for phone in PHONES}
+        return sorted(standard.union(() if is_standard else DIALECT_PHONES))
     return sorted({*GRAPHEMES.values(), *(SHORT if units == "vowelized" else ())})
 
 
@@ -91,26 +107,38 @@ def _proclitic(spoken: str) -> WordForms:
 
 def _vowelized(headword: str, spoken: str) -> list[str]:
     """The units of a headword with the marks of `spoken`, for each `End`."""
-    word = Word(headword.removesuffix(MARKER), split_marks(spoken).marks)
+    word = Word(headword.removesuffix(MARKER), split_marks(marked(spoken)).marks)
     full = letter_units(word)
+    if SEPARATOR in spoken:  # a dialect has no endings
+        return [full] * len(End)
     clipped = letter_units(without_ending(word, "none")) if word.letters == headword else full
     return [clipped if end in _WITHOUT_ENDING else full for end in End]
 
 
-def _after(starts: Ids, forms: Sequence[str]) -> list[str]:
-    """The symbols of each form as it sounds after its `Start`."""
+def _after(starts: Ids, forms: Sequence[str], standard: Dialect | None) -> list[str]:
+    """The symbols of each form as it sounds after its `Start`, perhaps in `standard` phones."""
     text = connected(
         "\n".join(["", *map(str.__add__, map(_SOUND_BEFORE.__getitem__, starts.tolist()), forms)])
     )
-    for old, new in (*((sound, "") for sound in _SOUND_BEFORE[1:]), (ONSET, "C"), (STEM_START, "")):
-        text = text.replace(old, new)
+    for sign in (*_SOUND_BEFORE[1:], STEM_START, STRESS):
+        text = text.replace(sign, "")
+    text = text.replace(ONSET, "C")
+    if standard:
+        text = in_dialect(text.translate(_NEAREST), standard)
     return text.split("\n")[1:]
 
 
 def weigh_variants(
-    headwords: Sequence[str], counts: Counts, units: Units, dialect: Dialect
+    headwords: Sequence[str],
+    counts: Counts,
+    units: Units,
+    dialect: Dialect,
+    is_standard: bool = True,
 ) -> Variants:
-    """The variants that the `summed` counts of `headwords` give, in order of headword."""
+    """The variants that the `summed` counts of `headwords` give, in order of headword.
+
+    If the lexicon `is_standard`, readings in a dialect get the nearest phones of `dialect`.
+    """
     firsts, _ = counts.pairs()
     owners = counts.owners[firsts]
     rows: list[Sequence[str]]
@@ -122,7 +150,11 @@ def weigh_variants(
         )
         spoken = [counts.spoken[i] for i in (keys % len(counts.spoken)).tolist()]
         words = keys.searchsorted(len(counts.spoken))
-        found = *word_forms(spoken[:words], dialect).values(), *map(_proclitic, spoken[words:])
+        known = word_forms(spoken[:words] + [s for s in spoken[words:] if SEPARATOR in s], dialect)
+        found = [known[own] for own in spoken[:words]] + [
+            WordForms.always(known[own].pausal) if SEPARATOR in own else _proclitic(own)
+            for own in spoken[words:]
+        ]
         rows = [own[:-1] for own in found]
     else:
         own = zip(owners.tolist(), counts.readings[firsts].tolist(), strict=True)
@@ -132,11 +164,13 @@ def weigh_variants(
     forms = np.fromiter(map(numbering.__getitem__, chain.from_iterable(rows)), np.int64)
     texts = list(numbering)
 
-    # [pair, start, end]. Only a connecting alef sounds different after a word than after a pause.
+    # [pair, start, end]. Only a weak first vowel sounds different after a word than after a pause.
     weights = np.add.reduceat(
         counts.weights[:, None, None] * _shares(dialect)[counts.contexts], firsts
     )
-    is_fixed = np.array([row[0][0] != ONSET for row in rows], bool)[row_ids]
+    is_fixed = np.array([row[0][0] != ONSET and ELIDED not in row[0] for row in rows], bool)[
+        row_ids
+    ]
     weights[is_fixed, Start.PAUSE] = weights[is_fixed].sum(1)
     weights[is_fixed, Start.WORD :] = 0
     pairs, starts, ends = np.nonzero(weights)
@@ -145,7 +179,8 @@ def weigh_variants(
     if units == "phoneme":
         is_isolated = (ends == End.PAUSE) & (starts == Start.PAUSE)
         keys, ids = np.unique(ids * len(Start) + starts, return_inverse=True)
-        sounds = _after(keys % len(Start), [texts[i] for i in (keys // len(Start)).tolist()])
+        said = [texts[i] for i in (keys // len(Start)).tolist()]
+        sounds = _after(keys % len(Start), said, dialect if is_standard else None)
         numbering = Numbering[str]()
         ids = np.fromiter(map(numbering.__getitem__, sounds), np.int64)[ids]
         texts = list(numbering)

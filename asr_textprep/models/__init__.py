@@ -1,9 +1,10 @@
 """The models in use: one value that every stage is given. The bundled ones lie in this folder."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypedDict, get_args
+from typing import Any, Self, TypedDict, get_args
 
 from asr_textprep.corpus.files import PathLike, sha256
 from asr_textprep.corpus.folders import kind_of
@@ -157,6 +158,12 @@ class Models:
             self.settings["words"] = file.describe()
         named = {"encoder": encoder, "splitter": splitter, "morph_db": morph_db}
         self.settings |= {name: str(value) for name, value in named.items() if value}
+
+    def in_dialect(self, dialect: DialectOption) -> Self:
+        """The same models for text in this dialect."""
+        models = copy(self)
+        models.dialect = dialect
+        return models
 
     def workers(self, jobs: int, scheduler: str | None) -> Workers:
         """Up to `jobs` processes: for a large model, as many as the memory holds, or one a GPU."""

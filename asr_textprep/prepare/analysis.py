@@ -64,18 +64,15 @@ class CorpusStages:
     with_phones: bool
     models: Models
 
-    def _split(self, lines: Sequence[str], notes: list[Note]) -> list[Utterance]:
-        dialect = self.lexicographer.pronouncer.dialect
-        utterances = cleaner(self.tags).normalized(
-            lines, notes, dialect=dialect, models=self.models
-        )
+    def _split(self, utterances: Sequence[Utterance], notes: list[Note]) -> None:
         self.splitter(utterances)
         notes += respellings(utterances)
-        return utterances
 
     def transcripts(self, lines: Sequence[str], notes: list[Note]) -> Transcripts:
-        utterances, pronouncer = self._split(lines, notes), self.lexicographer.pronouncer
+        utterances = cleaner(self.tags).normalized(lines, notes, models=self.models)
+        pronouncer = self.lexicographer.pronouncer
         self.lexicographer.vowelizer(utterances, N_BEST)
+        self._split(utterances, notes)
         sample, spoken = self.lexicographer.sample(utterances, notes), is_spoken(utterances)
         tokens = list(compress(chain.from_iterable(u.tokens for u in utterances), spoken))
         readings = list(compress(chain.from_iterable(u.readings for u in utterances), spoken))
@@ -92,7 +89,7 @@ class CorpusStages:
 
     def text(self, chunk: TextChunk, notes: list[Note]) -> Sample:
         """The network reads only the first few occurrences of each word, with their context."""
-        utterances = self._split(chunk.lines, notes)
+        utterances = cleaner(self.tags).normalized(chunk.lines, notes, models=self.models)
         seen, places, wanted = dict.fromkeys(chunk.known, _OCCURRENCES), [], []
         for utterance in utterances:
             row = [False] * len(utterance.tokens)
@@ -103,4 +100,5 @@ class CorpusStages:
             places.append(list(compress(range(len(row)), row)))
             wanted += row
         self.lexicographer.vowelizer(utterances, N_BEST, only=places)
+        self._split(utterances, notes)
         return self.lexicographer.sample(utterances, notes, wanted)

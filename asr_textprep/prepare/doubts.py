@@ -14,14 +14,15 @@ from asr_textprep.corpus.formats.record import Record
 from asr_textprep.decompose.forms import FormCounts, Forms, Ids
 from asr_textprep.diacritize.convention import VOWEL_LETTERS
 from asr_textprep.diacritize.endings import without_ending
+from asr_textprep.diacritize.transcription import SEPARATOR, marked
 from asr_textprep.lexicon.counts import Counts
 from asr_textprep.pronounce.foreign import foreign_phones
 from asr_textprep.pronounce.joins import connected
 from asr_textprep.pronounce.pronouncer import Pronouncer
 from asr_textprep.pronounce.voice import Voice
 from asr_textprep.script.clitics import pronoun_suffix
-from asr_textprep.script.letters import LETTERS, MARKS, SHADDA, WAW
-from asr_textprep.script.tables import Interned, read_table
+from asr_textprep.script.letters import FATHA, KASRA, LETTERS, MARKS, SHADDA, TEH_MARBUTA, WAW
+from asr_textprep.script.tables import Interned
 from asr_textprep.script.words import parse_word, split_marks
 from asr_textprep.utterance import NBest, Token, best_spoken
 
@@ -35,14 +36,12 @@ _LEAST_DOUBT = 0.3
 _PRONOUN = re.compile(
     f"((?:.[{MARKS}]*+){{2,}}?.)[{MARKS}]*+{pronoun_suffix(mark=f'[{MARKS}]*+')}$"
 )
+_CONSTRUCT = re.compile(f"[{FATHA}{KASRA}]?{TEH_MARBUTA}[{MARKS}]*$")
 _VOWELS = MARKS.replace(SHADDA, "")
 _NO_VOWELS = dict.fromkeys(map(ord, _VOWELS))
 
-DIALECT_WORDS = {
-    word for _, words in read_table(__file__, "dialect_words") for word in words.split()
-}
-# Shares of the running words. docs/figures.md has them for several corpora.
-_MOST_DIALECT, _MOST_DOUBT = 0.01, 0.13
+# A share of the running words. docs/figures.md has it for several corpora.
+_MOST_DOUBT = 0.13
 _FEWEST_WORDS = 200
 _IPA = Voice("ipa")
 
@@ -75,6 +74,8 @@ class DoubtfulWord(NamedTuple):
 
 def _without_inflection(spoken: str) -> str:
     """A word without the marks that its place in a sentence decides: kitab(u), kitab(uhu)."""
+    if SEPARATOR in spoken:  # a dialect has none but the t of teh marbuta
+        return _CONSTRUCT.sub(TEH_MARBUTA, marked(spoken))
     if pronoun := _PRONOUN.match(spoken):
         return pronoun[1] + spoken[pronoun.end(1) :].translate(_NO_VOWELS)
     word = split_marks(spoken)
@@ -91,8 +92,8 @@ def doubt(readings: NBest) -> float:
     if next(iter(readings.values())) >= _SURE:
         return 0
     stems: dict[str, float] = {}
-    for (_, _, letters, _, spoken, _), probability in readings.items():
-        stem = spoken.rstrip(_VOWELS) if _IS_SIMPLE[letters] else _STEMS[spoken]
+    for (_, _, letters, _, spoken, phones), probability in readings.items():
+        stem = spoken.rstrip(_VOWELS) if _IS_SIMPLE[letters] and not phones else _STEMS[spoken]
         stems[stem] = stems.get(stem, 0) + probability
     return max(0, 1 - max(stems.values()) - _UNLISTED_ENDINGS * (1 - sum(stems.values())))
 
@@ -152,7 +153,7 @@ class Doubts:
         """The stem that was written most often comes first, so listing it changes the least."""
         if not readings:
             guess, _ = self._pronouncer.foreign(word)
-            (ipa,) = _IPA.spell(foreign_phones(guess, self._pronouncer.dialect) + "\n")
+            (ipa,) = _IPA.spell(foreign_phones(guess, self._pronouncer.accent) + "\n")
             return [Alternative(" ".join(guess), ipa.replace(" ", ""), 1)]
         stems: dict[str, Counter[str]] = {}
         for spoken, count in readings.items():
@@ -194,23 +195,16 @@ class Doubts:
         ]
 
     def notices(self, name: str, counts: Counter[str]) -> list[str]:
-        """A warning if the corpus is dialect, or otherwise unlike the training text."""
+        """A warning if the corpus is unlike the training text."""
         total = sum(count for word, count in counts.items() if word[0] in LETTERS)
-        dialect = sum(counts[word] for word in DIALECT_WORDS)
         unsure = sum(own for word, own in self._by_word().items() if word[0] in LETTERS)
-        if dialect >= max(3, _MOST_DIALECT * total):
-            cause = f"looks dialectal: {dialect / total:.1%} of its words occur only in dialects"
-        elif total >= _FEWEST_WORDS and unsure > _MOST_DOUBT * total:
-            cause = (
-                "looks unlike the training text: the vowels of about "
-                f"{unsure / total:.0%} of its words are in doubt"
-            )
-        else:
+        if total < _FEWEST_WORDS or unsure <= _MOST_DOUBT * total:
             return []
         return [
-            f"{name} {cause}. The models know Standard Arabic, so many vowels, phones and "
-            "corrected spellings will be wrong. Use the grapheme lexicons, fix frequent words with "
-            "--words, or run 'train diacritizer --fine-tune' on vowelized text of this kind."
+            f"{name} looks unlike the training text: the vowels of about {unsure / total:.0%} of "
+            "its words are in doubt, so many phones will be wrong. Check --dialect, use the "
+            "grapheme lexicons, fix frequent words with --words, or fine-tune a model on text of "
+            "this kind."
         ]
 
 

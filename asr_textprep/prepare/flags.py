@@ -24,6 +24,7 @@ class Flag(StrEnum):
     EMPTY = "empty"
     DUPLICATE = "duplicate"
     LATIN = "latin"
+    DIALECT = "dialect"
     DOUBTFUL = "doubtful"
     RATE = "rate"
 
@@ -32,11 +33,12 @@ MEANINGS = {
     Flag.EMPTY: "It has no words, or only tags",
     Flag.DUPLICATE: "An earlier utterance has the same words",
     Flag.LATIN: "Most of its words are in Latin letters",
+    Flag.DIALECT: "It was read in a dialect, which the column variety names",
     Flag.DOUBTFUL: "The vowels of a quarter of its words, and of one at least, are in doubt",
     Flag.RATE: f"It has over {_FASTEST:.0f} letters a second, or under {_SLOWEST:.0f} in a clip of "
     f"over {_LONG_CLIP:.0f} seconds: the text or the duration is wrong",
 }
-HEADER = "\t".join(["id", "line", *Flag, "letters_per_second"])
+HEADER = "\t".join(["id", "line", *Flag, "letters_per_second", "variety"])
 
 
 class FlagRow(NamedTuple):
@@ -44,11 +46,12 @@ class FlagRow(NamedTuple):
     line: int
     flags: list[Flag]
     letters_per_second: float | None
+    variety: str
 
     def __str__(self) -> str:
         rate = "" if self.letters_per_second is None else f"{self.letters_per_second:.1f}"
         marks = ("01"[flag in self.flags] for flag in Flag)
-        return "\t".join([self.id, str(self.line), *marks, rate])
+        return "\t".join([self.id, str(self.line), *marks, rate, self.variety])
 
 
 class FlagCounts(NamedTuple):
@@ -71,7 +74,12 @@ class Flagger:
         return len(self._seen) == known
 
     def row(
-        self, record: Record, tokens: Sequence[str], doubt: float, seconds: float | None
+        self,
+        record: Record,
+        tokens: Sequence[str],
+        doubt: float,
+        seconds: float | None,
+        dialect: str,
     ) -> FlagRow:
         """`tokens` are normalized, and `doubt` is how many are expected to be misread."""
         if self._tags.pattern.search(" ".join(tokens)):
@@ -84,6 +92,7 @@ class Flagger:
             Flag.EMPTY: not tokens,
             Flag.DUPLICATE: tokens and self._is_repeated(tokens),
             Flag.LATIN: 2 * sum(map(bool, map(_IS_LATIN.match, tokens))) > len(tokens),
+            Flag.DIALECT: tokens and dialect != "msa",
             Flag.DOUBTFUL: tokens and doubt >= max(_DOUBTFUL_WORDS, _DOUBTFUL_SHARE * len(tokens)),
             Flag.RATE: tokens and (is_slow or (rate or 0) > _FASTEST),
         }
@@ -92,4 +101,4 @@ class Flagger:
             self._found.counts[flag] += 1
             if len(examples := self._found.examples.setdefault(flag, [])) < _EXAMPLES:
                 examples.append(Example(self._name, record.line, record.text.strip()))
-        return FlagRow(record.id, record.line, flags, rate if tokens else None)
+        return FlagRow(record.id, record.line, flags, rate if tokens else None, dialect)

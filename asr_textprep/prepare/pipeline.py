@@ -128,6 +128,7 @@ def prepare(
     with output_folder(output, _PREPARED, [source.path for source in inputs]) as draft, space:
         writer = FolderWriter(draft.path, lexicographer, space, corpus.spell, progress)
         summary = writer.summary
+        summary.dialects.option = models.dialect
         summary.notes.warnings += tables.warnings if tables else []
         writer.add_corpus(corpus, analysed(analysis.transcripts, corpus, summary.notes), tables)
         for source in extra:

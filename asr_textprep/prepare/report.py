@@ -6,6 +6,7 @@ from pathlib import Path
 
 from asr_textprep import __version__
 from asr_textprep.corpus.notes import Event, Example, Notes
+from asr_textprep.lexicon.mix import Mix, dialect_title
 from asr_textprep.prepare.charts import bar_chart, line_chart
 from asr_textprep.prepare.doubts import DoubtfulWord
 from asr_textprep.prepare.flags import MEANINGS, Flag, FlagCounts
@@ -60,6 +61,15 @@ def _places(title: str, meaning: str, count: int, examples: Sequence[Example]) -
 
 def _event(notes: Notes, event: Event) -> str:
     return _places(event, _EXPLAINED.get(event, ""), notes.counts[event], notes.examples[event])
+
+
+def _dialects(mix: Mix) -> list[str]:
+    if not mix.is_guessed:
+        return []
+    rows = (
+        [dialect_title(name), n, 100 * n / mix.lines.total()] for name, n in mix.lines.most_common()
+    )
+    return [_table(["Read as", "Lines of the corpus", "%"], rows)]
 
 
 def _flagged(flags: FlagCounts) -> list[str]:
@@ -155,6 +165,7 @@ def render_report(summary: Summary) -> bytes:
         *(f'<p class="warning">{escape(warning)}</p>' for warning in notes.warnings),
         "<h2>What came in</h2>",
         _table(["File", "Lines", "Words"], summary.inputs),
+        *_dialects(summary.dialects),
         "<h2>Changed, dropped and guessed</h2>",
         *([_event(notes, event) for event in notes.events()] or ["<p>Nothing.</p>"]),
         "<h2>Flagged utterances</h2>",

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from asr_textprep.corpus.notes import Notes
+from asr_textprep.lexicon.mix import Mix
 from asr_textprep.prepare.doubts import DoubtfulWord
 from asr_textprep.prepare.flags import Flag, FlagCounts
 from asr_textprep.prepare.statistics import Curve
@@ -48,6 +49,7 @@ class Summary:
     data_directories: list[str] = field(default_factory=list)
     table: str | None = None
     """The name of the manifest or table that was written back, if the corpus is one."""
+    dialects: Mix = field(default_factory=Mix)
     flags: FlagCounts = field(default_factory=lambda: FlagCounts(Counter(), {}))
     doubtful_words: list[DoubtfulWord] = field(default_factory=list)
     plots: Plots = field(default_factory=Plots)
@@ -61,6 +63,7 @@ class Summary:
             "lexicons": {name: size._asdict() for name, size in self.lexicons.items()},
             "language_models": {n: size._asdict() for n, size in self.language_models.items()},
             "events": {e.name.lower(): self.notes.counts[e] for e in self.notes.events()},
+            "dialects": dict(self.dialects.lines),
             "flags": {str(flag): self.flags.counts[flag] for flag in Flag},
             "warnings": self.notes.warnings,
         }

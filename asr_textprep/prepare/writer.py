@@ -1,10 +1,12 @@
 """Writes the files of a prepared corpus."""
 
+import pickle
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import accumulate, chain, pairwise, starmap
+from itertools import accumulate, pairwise, starmap
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO
 
 import numpy as np
@@ -41,6 +43,7 @@ from asr_textprep.prepare.summary import (
     ModelSize,
     Summary,
 )
+from asr_textprep.pronounce.spelling import in_standard_phones
 
 _FIELDS = ("text_normalized", "text_vowelized", "text_d2", "text_phones", "text_flags")
 _UNITS: tuple[Units, ...] = ("phoneme", "grapheme")
@@ -120,11 +123,34 @@ class FolderWriter:
                 running[start:end],
                 sum(doubts[start:end]),
                 tables.seconds(record.id) if tables else record.seconds,
+                dialect,
             )
-            for record, (start, end) in zip(chunk, bounds, strict=True)
+            for record, (start, end), dialect in zip(
+                chunk, bounds, found.sample.dialects, strict=True
+            )
         ]
         self._append(FLAGS, map(str, rows))
         return [" ".join(row.flags) for row in rows]
+
+    def _in_declared_phones(self, phones: str) -> str:
+        """A line's phones, once the whole corpus has shown which ones its lexicons will have."""
+        mix = self.summary.dialects
+        has_strays = mix.is_standard and mix.is_guessed
+        return in_standard_phones(phones, self._pronouncer.dialect) if has_strays else phones
+
+    def _write_table(self, corpus: Corpus, chunks: Iterable[list[Extension]]) -> None:
+        """The rows wait in a temporary file, since the last of them may decide the phone list."""
+        self.summary.table = f"corpus.{corpus.format}"
+        with TemporaryFile(dir=self._folder) as waiting:
+            count = len([waiting.write(pickle.dumps(chunk)) for chunk in chunks])
+            waiting.seek(0)
+            rows = (
+                (record, (*texts, self._in_declared_phones(phones), flags))
+                for _ in range(count)
+                for record, (*texts, phones, flags) in pickle.load(waiting)
+            )
+            with (self._folder / self.summary.table).open("wb") as stream:
+                write_extended(stream, corpus, _FIELDS, rows)
 
     def add_corpus(
         self,
@@ -138,10 +164,11 @@ class FolderWriter:
         by_id: dict[str, dict[str, str]] = {}
         self._append(FLAGS, [HEADER])
 
-        def added(chunk: list[Record], found: Transcripts) -> Iterator[Extension]:
+        def added(chunk: list[Record], found: Transcripts) -> list[Extension]:
             """Write the chunk's transcripts, and give each utterance with its `_FIELDS`."""
             sample, vowelized, phones, uncertainty = found
             ids, (words, morphemes) = self._add(sample)
+            self.summary.dialects.add(sample.dialects, sample.lines)
             self._hold_out(ids, sample.lines.lengths)
             doubts.add(uncertainty, ids, sample.lines.lengths, chunk)
             texts = {"normalized": words, "vowelized": [*map(spell, vowelized)], "d2": morphemes}
@@ -152,16 +179,17 @@ class FolderWriter:
             for name, lines in (texts | {"phones": phones}).items() if tables else ():
                 by_id.setdefault(name, {}).update(zip(names, lines, strict=True))
             flags = self._flag(flagger, chunk, found, ids, tables)
-            return zip(chunk, zip(*texts.values(), phones, flags, strict=True), strict=True)
+            fields = zip(*texts.values(), phones, flags, strict=True)
+            return list(zip(chunk, fields, strict=False))
 
         chunks = starmap(added, results)
         if corpus.format in EXTENDED_FORMATS:
-            self.summary.table = f"corpus.{corpus.format}"
-            with (self._folder / self.summary.table).open("wb") as stream:
-                write_extended(stream, corpus, _FIELDS, chain.from_iterable(chunks))
+            self._write_table(corpus, chunks)
         deque(chunks, 0)
         for name, text in by_id.items():
             assert tables
+            if name == "phones":
+                text = {id_: self._in_declared_phones(phones) for id_, phones in text.items()}
             tables.write(self._folder / "data" / name, text)
             self.summary.data_directories.append(f"data/{name}")
         self._progress(BACKMAPPER.name, None)
@@ -170,13 +198,16 @@ class FolderWriter:
             write_tuple_model(draft, self._forms, self._text, self._space, "d2")
         counts = self._forms.token_counts(None)
         self._corpus_words = Counter({spell(word): count for word, count in counts.items()})
-        self.summary.notes.warnings += doubts.notices(corpus.name, counts)
+        self.summary.notes.warnings += self.summary.dialects.advice(corpus.name) or doubts.notices(
+            corpus.name, counts
+        )
         self.summary.doubtful_words = doubts.words(counts, self._evidence.counts.total())
         self._append(WORDS_TO_CHECK, as_word_list(self.summary.doubtful_words))
 
     def _write_lexicon(self, name: str, units: Units, lexicon: list[Entry]) -> None:
         self._progress(name, None)
-        plots, names = self.summary.plots, inventory(units, self._pronouncer.dialect)
+        plots, is_standard = self.summary.plots, self.summary.dialects.is_standard
+        names = inventory(units, self._pronouncer.dialect, is_standard=is_standard)
         write_export(self._folder / name, "kaldi", lexicon, names)
         variants = statistics.variants_per_word(lexicon)
         self.summary.lexicons[name] = LexiconSize(sum(variants.values()), len(lexicon))
@@ -189,7 +220,14 @@ class FolderWriter:
     def write_lexicons(self, workers: Mapper) -> None:
         for units in _UNITS:
             schemes = list(_LEXICON_PREFIXES)
-            lexicons = self._evidence.lexicons(units, schemes, self._spell, workers, self._progress)
+            lexicons = self._evidence.lexicons(
+                units,
+                schemes,
+                self._spell,
+                workers,
+                self._progress,
+                self.summary.dialects.is_standard,
+            )
             for prefix in _LEXICON_PREFIXES.values():
                 self._write_lexicon(f"dict/{prefix}{units}", units, lexicons.pop(0))
         del self._evidence

@@ -4,10 +4,21 @@ import re
 from collections.abc import Iterable, Sequence
 from operator import attrgetter, getitem
 
+from asr_textprep.diacritize.transcription import SEPARATOR, Transcription
 from asr_textprep.normalize.numbers.declension import Case, State, dual
 from asr_textprep.normalize.numbers.words import MSA as NUMBER_WORDS
+from asr_textprep.pronounce.colloquial import dialect_forms
 from asr_textprep.pronounce.endings import SON, SON_ALONE, End, WordForms, with_endings
-from asr_textprep.pronounce.phones import LONG, ONSET, SHORT, STEM_START
+from asr_textprep.pronounce.phones import (
+    ALL_LONG,
+    ALL_SHORT,
+    ELIDED,
+    LONG,
+    ONSET,
+    SHORT,
+    STEM_START,
+    STRESS,
+)
 from asr_textprep.pronounce.spelling import to_phones
 from asr_textprep.script.compounds import second_word_at
 from asr_textprep.script.dialect import MSA, Dialect
@@ -19,6 +30,10 @@ BETWEEN_WORDS = "_"
 BREAK = "|"
 
 _SILENT_ONSET = re.compile(f"{BETWEEN_WORDS}{ONSET}.(?<![{BREAK}\n]...)")
+_AFTER_VOWEL = re.compile(
+    f"([{ALL_SHORT}{ALL_LONG}][{STRESS}{STEM_START}]*{BETWEEN_WORDS}[^{BETWEEN_WORDS}]?)"
+    f".{re.escape(ELIDED)}{STRESS}?"
+)
 # The l in the name of God is plain after i: bi-llah.
 _PLAIN_L = re.compile(f"i[{STEM_START}{BETWEEN_WORDS}]*LL")
 # Bnu leans on a vowel before it. With none there it is bin, and binu before a connecting alef.
@@ -38,6 +53,8 @@ def unchanging(phones: str, kind: End) -> WordForms:
 def connected(text: str) -> str:
     """Words' forms with `BETWEEN_WORDS` between them, as they sound together."""
     text = _SILENT_ONSET.sub(BETWEEN_WORDS, text) if ONSET in text else text
+    if ELIDED in text:
+        text = _AFTER_VOWEL.sub(r"\1", text).replace(ELIDED, "")
     return _PLAIN_L.sub(lambda match: match[0].lower(), text) if "LL" in text else text
 
 
@@ -55,14 +72,20 @@ def _compound(first: WordForms, second: WordForms) -> WordForms:
 
 
 def word_forms(words: Iterable[str], dialect: Dialect = MSA) -> dict[str, WordForms]:
-    """The forms of each vowelized word. Two words that were typed as one are said as two."""
+    """The forms of each `Reading.spoken`. Two words that were typed as one are said as two."""
     endings = dict(dialect.endings)
 
     def pronounced(words: Sequence[str]) -> list[WordForms]:
         return [with_endings(phones, endings) for phones in to_phones(words, dialect)]
 
-    words = list(words)
-    forms = dict(zip(words, pronounced(words), strict=True))
+    forms: dict[str, WordForms] = {}
+    every, words = list(words), []
+    for word in every:
+        if SEPARATOR in word and (transcription := Transcription.parse(word)):
+            forms[word] = dialect_forms(transcription, dialect)
+        else:
+            words.append(word)
+    forms.update(zip(words, pronounced(words), strict=True))
     for word, at in zip(
         words, map(second_word_at, strip_marks("\n".join(words)).split("\n")), strict=False
     ):

@@ -9,19 +9,21 @@ from asr_textprep.corpus.tags import checked_tags
 from asr_textprep.diacritize.addressee import last_addressee
 from asr_textprep.diacritize.endings import Endings
 from asr_textprep.diacritize.second_person import Addressee
+from asr_textprep.diacritize.transcription import marked
 from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.errors import TextprepError
 from asr_textprep.models import Models, VowelOptions
 from asr_textprep.models.stages import ModelFilter
 from asr_textprep.normalize.cleaner import cleaner
 from asr_textprep.normalize.normalizer import emptied
+from asr_textprep.normalize.routing import dialects_of
 from asr_textprep.normalize.tokens import dropped_signs
 from asr_textprep.pronounce.joins import BETWEEN_WORDS
 from asr_textprep.pronounce.phones import Alphabet
 from asr_textprep.pronounce.pronouncer import Pronouncer
-from asr_textprep.pronounce.streaming import clauses
+from asr_textprep.pronounce.streaming import LONGEST_CLAUSE, clauses
 from asr_textprep.pronounce.voice import Voice
-from asr_textprep.script.dialect import MSA, Jeem
+from asr_textprep.script.dialect import MSA, DialectName, Jeem
 from asr_textprep.utterance import Utterance
 
 
@@ -61,17 +63,26 @@ class Phonemizer(ModelFilter):
     ) -> None:
         if alphabet == "halabi" and jeem != "j":
             raise TextprepError("the halabi alphabet has one phone for jeem. Leave --jeem out.")
+        if alphabet == "halabi":
+            if options.get("dialect", "auto") not in ("auto", "msa"):
+                raise TextprepError(
+                    "the halabi alphabet lacks the dialects' phones, such as e, o and g. "
+                    "Use --alphabet ascii or ipa."
+                )
+            options["dialect"] = "msa"
         self.voice, self.punctuation = Voice(alphabet, stress, emphasis, endings), punctuation
         self.tags, self._models = checked_tags(tags), Models(**options)
         self._vowelize = Vowelizer(self._models, addressee)
         self._pronouncer = Pronouncer(self._models, MSA.with_jeem(jeem), self.tags)
 
     def _utterances(
-        self, lines: Sequence[str], notes: list[Note], addressee: Addressee | None = None
+        self,
+        lines: Sequence[str],
+        notes: list[Note],
+        addressee: Addressee | None = None,
+        models: Models | None = None,
     ) -> list[Utterance]:
-        utterances = cleaner(self.tags).normalized(
-            lines, notes, dialect=self._pronouncer.dialect, models=self._models
-        )
+        utterances = cleaner(self.tags).normalized(lines, notes, models=models or self._models)
         (Vowelizer(self._models, addressee) if addressee else self._vowelize)(utterances)
         return utterances
 
@@ -100,7 +111,9 @@ class Phonemizer(ModelFilter):
         rows = zip(utterance.tokens, utterance.readings, utterance.spans(), strict=True)
         sounded = (row for row in rows if row[0].is_pause or not row[0].event)
         return [
-            SpokenWord(next(iter(readings)).spoken if readings else token.text, own.split(), *span)
+            SpokenWord(
+                marked(next(iter(readings)).spoken) if readings else token.text, own.split(), *span
+            )
             for (token, readings, span), own in zip(sounded, phones, strict=False)
             if own
         ]
@@ -121,12 +134,21 @@ class Phonemizer(ModelFilter):
         """The phones of each clause of a text that arrives in `chunks`, as soon as it is settled.
 
         They do not depend on where the chunks were cut. A clause with no phones is left out.
+        Under ``auto``, a clause has the first dialect that its line has shown so far.
         """
         addressee = None  # as earlier clauses of the line have shown it
+        line = ""
+        dialect: DialectName = "msa"
         for clause in clauses(chunks, cleaner(self.tags).tags):
             check_length(clause, "the stream")
-            utterances = self._utterances([clause.rstrip()], [], addressee)
+            line = line[-LONGEST_CLAUSE:] + clause
+            if dialect == "msa":
+                (dialect,) = dialects_of([line.rstrip()], self._models)
+            models = self._models.in_dialect(dialect)
+            utterances = self._utterances([clause.rstrip()], [], addressee, models)
             (phones,) = self._pronouncer.lines(utterances, self.voice, punctuation=self.punctuation)
             if phones:
                 yield phones
-            addressee = None if clause.endswith("\n") else last_addressee(utterances[0], addressee)
+            addressee = last_addressee(utterances[0], addressee)
+            if clause.endswith("\n"):
+                addressee, line, dialect = None, "", "msa"

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import chain
 
 from asr_textprep.corpus.notes import Event, Note
+from asr_textprep.diacritize.transcription import SEPARATOR
 from asr_textprep.diacritize.wordlist import word_list
 from asr_textprep.models import Models
 from asr_textprep.normalize.cleaner import cleaner
@@ -15,7 +16,7 @@ from asr_textprep.pronounce.manner import Manner
 from asr_textprep.pronounce.punctuation import kept_signs
 from asr_textprep.pronounce.spelling import in_dialect
 from asr_textprep.pronounce.voice import Voice
-from asr_textprep.script.dialect import Dialect
+from asr_textprep.script.dialect import DIALECTS, Dialect
 from asr_textprep.script.tables import CACHED_WORDS
 from asr_textprep.utterance import Token, Utterance, best_spoken
 
@@ -37,8 +38,20 @@ def _with_last_vowel(word: str, dialect: Dialect, manner: Manner) -> WordForms:
     return manner.apply(forms._replace(pausal=forms.full, clipped=forms.full))
 
 
+@lru_cache(20)
+def _variety(name: str, standard: Dialect) -> Dialect:
+    """The dialect of this name, with the phone for jeem that was chosen for `standard`, if any."""
+    if name not in DIALECTS or name == standard.name:
+        return standard
+    jeem = dict(standard.phones).get("j", "j")
+    return DIALECTS[name] if jeem == "j" else DIALECTS[name].with_jeem(jeem)  # type: ignore[arg-type]
+
+
 class Pronouncer:
-    """Pronounces in `dialect`. Foreign words are looked up in the word list of `models`."""
+    """Pronounces each line in its dialect, and Standard Arabic as `dialect` has it.
+
+    Foreign words are looked up in the word list of `models`.
+    """
 
     def __init__(self, models: Models, dialect: Dialect, tags: tuple[str, ...]) -> None:
         self._models, self.dialect, self._tags = models, dialect, tags
@@ -50,7 +63,7 @@ class Pronouncer:
             known = kept[0] = {}
         new = word_forms({word for word in words if word not in known}, self.dialect)
         if manner != _PLAIN_MANNER:
-            new = {word: manner.apply(forms) for word, forms in new.items()}
+            new = {w: own if SEPARATOR in w else manner.apply(own) for w, own in new.items()}
         known.update(new)
         return known
 
@@ -78,13 +91,18 @@ class Pronouncer:
         self.guess_ahead(word for _, word in words)
         return [Note(at, event, word) for at, word in words if (event := self.foreign(word)[1])]
 
-    def _respelled(self, words: tuple[str, ...]) -> WordForms:
-        return unchanging(foreign_phones(words, self.dialect), End.WORD)
+    @property
+    def accent(self) -> Dialect:
+        """That of a foreign word out of context: the named dialect, or Standard Arabic."""
+        return _variety(self._models.dialect, self.dialect)
 
-    def _other(self, token: Token) -> WordForms | None:
+    def _respelled(self, words: tuple[str, ...], name: str) -> WordForms:
+        return unchanging(foreign_phones(words, _variety(name, self.dialect)), End.WORD)
+
+    def _other(self, token: Token, dialect: str) -> WordForms | None:
         """What anything but an Arabic word adds to the line."""
         if not token.event:
-            return self._respelled(self.foreign(token.text)[0])
+            return self._respelled(self.foreign(token.text)[0], dialect)
         return _PAUSE if token.is_pause else None
 
     def signs(self, utterance: Utterance) -> dict[int, str]:
@@ -106,12 +124,14 @@ class Pronouncer:
         items: list[WordForms | None] = []
         for utterance, row in zip(utterances, rows, strict=True):
             pairs, start = zip(row, utterance.tokens, strict=True), len(items)
-            items += [known[w] if w else self._other(token) for w, token in pairs]
+            items += [
+                known[w] if w else self._other(token, utterance.dialect) for w, token in pairs
+            ]
             for i in utterance.gendered:
                 items[start + i] = _with_last_vowel(row[i], self.dialect, manner)
             if has_list:
                 for i, words in self._respellings(utterance).items():
-                    items[start + i] = self._respelled(words)
+                    items[start + i] = self._respelled(words, utterance.dialect)
             for i, phones in utterance.forced:
                 items[start + i] = unchanging(in_dialect(phones, self.dialect), End.WORD)
             if punctuation:

@@ -8,7 +8,7 @@ They leave a word's tanween and teh marbuta for `endings`.
 import re
 from collections.abc import Sequence
 
-from asr_textprep.pronounce.phones import SYMBOLS
+from asr_textprep.pronounce.phones import DIALECT_PHONES, SYMBOLS
 from asr_textprep.script.buckwalter import to_buckwalter
 from asr_textprep.script.dialect import Dialect
 from asr_textprep.script.irregular import regular_spelling
@@ -108,6 +108,13 @@ def in_dialect(symbols: str, dialect: Dialect) -> str:
     """The rules' phones as the dialect says them."""
     changed = {SYMBOLS[old]: SYMBOLS[new] for old, new in dialect.phones if old != new}
     return symbols.translate(str.maketrans(changed)) if changed else symbols
+
+
+def in_standard_phones(pronunciation: str, standard: Dialect) -> str:
+    """ASCII phones with the nearest of `standard` for each that only the dialects have."""
+    own = dict(standard.phones)
+    nearest = (DIALECT_PHONES.get(phone, phone) for phone in pronunciation.split(" "))
+    return " ".join([own.get(phone, phone) for phone in nearest])
 
 
 def to_phones(words: Sequence[str], dialect: Dialect) -> list[str]:

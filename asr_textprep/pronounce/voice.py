@@ -14,17 +14,20 @@ from asr_textprep.pronounce.halabi import in_halabi
 from asr_textprep.pronounce.joins import BETWEEN_WORDS, BREAK
 from asr_textprep.pronounce.manner import Manner
 from asr_textprep.pronounce.phones import (
+    ALL_LONG,
+    ALL_SHORT,
     COLOURED,
     LONG,
     NAMES,
     ONSET,
     SHORT,
     STEM_START,
+    STRESS,
     Alphabet,
 )
 from asr_textprep.pronounce.punctuation import PUNCTUATION
 
-_ANY_SHORT, _ANY_LONG = (vowels + vowels.translate(COLOURED) for vowels in (SHORT, LONG))
+_ANY_SHORT, _ANY_LONG = ALL_SHORT + SHORT.translate(COLOURED), ALL_LONG + LONG.translate(COLOURED)
 _V, _C = (
     f"[{_ANY_SHORT}{_ANY_LONG}]",
     f"[^{STEM_START}{_ANY_SHORT}{_ANY_LONG}{BETWEEN_WORDS}{BREAK}\n]",
@@ -33,12 +36,14 @@ _END = f"(?=[{BETWEEN_WORDS}{BREAK}\n])"
 # A stressed vowel's symbol is its plain one, moved up by this much.
 _STRESSED = 0x80
 
-_EMPHATIC = "[SDTZqL]"
-_BESIDE_EMPHATIC = re.compile(f"[{SHORT}{LONG}](?:(?<={_EMPHATIC}.)|(?={STEM_START}?{_EMPHATIC}))")
+_EMPHATIC = "[SDTZXqL]"
+_BESIDE_EMPHATIC = re.compile(
+    f"[{SHORT}{LONG}](?:(?<={_EMPHATIC}.)|(?={STRESS}?{STEM_START}?{_EMPHATIC}))"
+)
 # Stress falls on a last syllable that is extra heavy (kitab, katabt), else on a heavy last but one
 # (kitabun), else on the last but two (kataba), or on the first of a shorter word.
 _STRESS = re.compile(
-    f"(?<![^{STEM_START}{BETWEEN_WORDS}\n])(?![^{BETWEEN_WORDS}\n]*{STEM_START})(?:"
+    f"(?<![^{STEM_START}{BETWEEN_WORDS}\n])(?![^{BETWEEN_WORDS}\n]*[{STRESS}{STEM_START}])(?:"
     + "|".join(
         f"[^{BETWEEN_WORDS}\n]*?(?={syllables}{_END})"
         for syllables in (
@@ -49,10 +54,16 @@ _STRESS = re.compile(
     )
     + f"){_V}"
 )
+# A word in a dialect comes with its stress.
+_GIVEN_STRESS = re.compile(_V + STRESS)
 # wa and fa take no stress from the little word that they lead: wa-qad, fa-lam.
 _LEADING_AND = re.compile(
     f"(?<![^{BETWEEN_WORDS}\n])[wf]a(?=(?:qad|la[mnw]|[lm][aA]|f[iI]|m[ai]n|Ean|hal|C[ai]n)[ai]?{_END})"
 )
+
+
+def _stressed(vowel: str) -> str:
+    return chr(ord(vowel) + _STRESSED)
 
 
 @dataclass(frozen=True)
@@ -79,7 +90,7 @@ class Voice:
         names[ONSET] = names["C"]
         for vowel in _ANY_SHORT + _ANY_LONG if self.stress else ():
             marked = f"ˈ{names[vowel]}" if self.alphabet == "ipa" else f"{names[vowel]}1"
-            names[chr(ord(vowel) + _STRESSED)] = marked
+            names[_stressed(vowel)] = marked
         spaced = {symbol: f"{name} " for symbol, name in names.items()} | {"\n": "\n"}
         return np.array([spaced.get(chr(code), "").encode() for code in range(2 * _STRESSED)])
 
@@ -92,9 +103,9 @@ class Voice:
         if self.emphasis:
             text = _BESIDE_EMPHATIC.sub(lambda match: match[0].translate(COLOURED), text)
         if self.stress:
-            text = _STRESS.sub(
-                lambda match: match[0][:-1] + chr(ord(match[0][-1]) + _STRESSED), text
-            )
+            text = _STRESS.sub(lambda match: match[0][:-1] + _stressed(match[0][-1]), text)
+            if STRESS in text:
+                text = _GIVEN_STRESS.sub(lambda match: _stressed(match[0][0]), text)
         # str.translate would take a sixth of the whole time.
         padded = self._names.take(np.frombuffer(text.encode("latin-1"), np.uint8)).tobytes()
         return padded.translate(None, b"\0").replace(b" \n", b"\n").decode().split("\n")[:-1]

@@ -28,13 +28,14 @@ class Dialect:
     phones: tuple[tuple[str, str], ...]
     endings: tuple[tuple[str, str], ...]
     joins: tuple[tuple[str, str, str, float], ...]
+    rules: frozenset[str]
 
     @classmethod
     def load(cls, name: str) -> Self:
         own = [path.stem for path in (Path(__file__).parent / "data" / name).glob("*.tsv")]
-        clitics, phones, endings, joins = (
+        clitics, phones, endings, joins, rules = (
             read_table(__file__, f"{name if table in own else 'msa'}/{table}")
-            for table in ("clitics", "phones", "endings", "joins")
+            for table in ("clitics", "phones", "endings", "joins", "rules")
         )
         return cls(
             name,
@@ -45,6 +46,7 @@ class Dialect:
             tuple((ruled, said) for ruled, said in phones),
             tuple((mark, said) for mark, said in endings),
             tuple((side, written, spoken, float(share)) for side, written, spoken, share in joins),
+            frozenset(rule for rule, _ in rules),
         )
 
     def with_role(self, *roles: str) -> tuple[str, ...]:

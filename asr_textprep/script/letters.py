@@ -11,7 +11,7 @@ HAMZA, ALEF_MADDA, ALEF_HAMZA_ABOVE, WAW_HAMZA, ALEF_HAMZA_BELOW, YEH_HAMZA, ALE
     chr, range(0x621, 0x628)
 )
 BEH, TEH_MARBUTA, TEH = map(chr, range(0x628, 0x62B))
-DAL, SEEN = "\u062f", "\u0633"
+JEEM, DAL, SEEN = "\u062c", "\u062f", "\u0633"
 TATWEEL, FEH, QAF, KAF, LAM, MEEM, NOON, HEH, WAW, ALEF_MAKSURA, YEH = map(chr, range(0x640, 0x64B))
 FATHATAN, DAMMATAN, KASRATAN, FATHA, DAMMA, KASRA, SHADDA, SUKUN = map(chr, range(0x64B, 0x653))
 DAGGER_ALEF = "\u0670"
@@ -19,7 +19,7 @@ ALEF_WASLA = "\u0671"
 
 ARABIC_LETTERS = "".join(map(chr, [*range(0x621, 0x63B), *range(0x641, 0x64B)]))
 # p, ch, v and g in loanwords, and the Arabic letter that each is built on.
-LOAN_LETTERS = {"\u067e": BEH, "\u0686": "\u062c", "\u06a4": FEH, "\u06af": KAF}
+LOAN_LETTERS = {"\u067e": BEH, "\u0686": JEEM, "\u06a4": FEH, "\u06af": KAF}
 LETTERS = ARABIC_LETTERS + "".join(LOAN_LETTERS)
 
 ALEFS = ALEF + ALEF_HAMZA_ABOVE + ALEF_HAMZA_BELOW + ALEF_MADDA

@@ -1,0 +1,110 @@
+"""Gives lines in a dialect their readings, from the dialect model and the word list."""
+
+from collections.abc import Sequence
+from functools import cache, partial
+from itertools import islice
+
+from asr_textprep.diacritize.readings import DialectModel, merged
+from asr_textprep.diacritize.second_person import Addressee
+from asr_textprep.diacritize.tokens import engine_tokens
+from asr_textprep.diacritize.transcription import Transcription, phones_in, unstressed_phones
+from asr_textprep.diacritize.wordlist import WordList, word_list
+from asr_textprep.models import Models
+from asr_textprep.script.tables import Interned, read_table
+from asr_textprep.script.words import Word, parse_word
+from asr_textprep.utterance import NBest, Reading, Token, Utterance
+
+# To choose who "you" is, so many readings are looked through.
+_FOR_ADDRESSEE = 6
+
+
+def _transcribed(dialect: str, reading: Reading) -> Reading:
+    """The reading with its `spoken`."""
+    unstressed = unstressed_phones(reading.letters, reading.split, reading.phones)
+    spoken = Transcription(reading.text, dialect, reading.phones, unstressed)
+    return reading._replace(spoken=str(spoken))
+
+
+@cache
+def _transcriber(dialect: str) -> Interned[Reading, Reading]:
+    return Interned(partial(_transcribed, dialect))
+
+
+def _as_typed(token: str, reading: Reading) -> Reading:
+    """The reading of a listed word as one of the `token` that was typed."""
+    letters = parse_word(token).letters
+    text = str(Word(letters, reading.meant.marks))
+    return reading._replace(token=token, text=text, letters=letters)
+
+
+def _entries(tokens: Sequence[Token], words: WordList) -> dict[int, Word]:
+    """The listed words of a line, by place."""
+    entries = {
+        i: entry
+        for i, token in enumerate(tokens)
+        if token.is_arabic and (entry := words.entry(token.text))
+    }
+    return entries | words.phrase_entries(tokens)
+
+
+def _with_listed_phones(readings: NBest, clitics: int, listed: Sequence[str]) -> NBest:
+    """The best reading with each of the `listed` pronunciations after its proclitics."""
+    best = next(iter(readings))
+    phones = best.phones.split()
+    before = phones[: phones_in(best.letters, clitics, phones)]
+    if before and before[-1] in "aiueoə":  # the stem has its own first vowel, or needs none
+        listed = [own.removeprefix("i ").removeprefix("ə ") for own in listed]
+    return {best._replace(phones=" ".join([*before, own])): 1 / len(listed) for own in listed}
+
+
+@cache
+def _you(dialect: str, addressee: Addressee) -> tuple[tuple[str, str], ...]:
+    """Pairs of a word's last phones: as said to the other sex, and as said to this one."""
+    return tuple(
+        (female, male) if addressee == "male" else (male, female)
+        for names, male, female in read_table(__file__, "dialect_addressees")
+        if dialect in names.split()
+    )
+
+
+def _addressed(readings: NBest, pairs: Sequence[tuple[str, str]]) -> NBest:
+    """With the best reading changed for one that differs only in who "you" is, if there is one."""
+    best, by_phones = next(iter(readings)), {r.phones: r for r in reversed(readings)}
+    for other, own in pairs:
+        if best.phones.endswith(other) and (
+            wanted := by_phones.get(best.phones.removesuffix(other) + own)
+        ):
+            swapped = {best: wanted, wanted: best}
+            return {swapped.get(reading, reading): p for reading, p in readings.items()}
+    return readings
+
+
+def read_in_dialect(
+    utterances: Sequence[Utterance], n_best: int, models: Models, addressee: Addressee | None
+) -> None:
+    """Fill in the `readings` of utterances that all have the same dialect."""
+    dialect, words = utterances[0].dialect, word_list(models)
+    listed = [_entries(u.tokens, words) if words else {} for u in utterances]
+    rows = [
+        [(str(own[i]),) if i in own else engine_tokens(token) for i, token in enumerate(u.tokens)]
+        for u, own in zip(utterances, listed, strict=True)
+    ]
+    inputs = [text for row in rows for own in row for text in own]
+    model: DialectModel = models.dialect_model.get()
+    asked = max(n_best, _FOR_ADDRESSEE) if addressee else n_best
+    lengths = [sum(map(len, row)) for row in rows]
+    found = iter(model.engine(dialect).rank(inputs, lengths, asked) if inputs else ())
+    transcribed = _transcriber(dialect)
+    for utterance, row, entries in zip(utterances, rows, listed, strict=True):
+        readings: list[NBest] = []
+        for i, (token, own) in enumerate(zip(utterance.tokens, row, strict=True)):
+            parts = list(islice(found, len(own)))
+            best = parts[0] if token.is_arabic else {}
+            if i in entries:
+                best = merged(partial(_as_typed, token.text), best)
+            if best and words and (said := words.pronunciations(token.text)):
+                best = _with_listed_phones(best, *said)
+            elif best and addressee:
+                best = _addressed(best, _you(dialect, addressee))
+            readings.append({transcribed[r]: p for r, p in islice(best.items(), n_best)})
+        utterance.readings = readings
