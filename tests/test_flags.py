@@ -44,5 +44,5 @@ def test_durations_of_a_data_directory(write, tmp_path):
     write("data/text", "a قال الرجل\nb ذهب الولد\n")
     write("data/segments", "a r 0 1\nb r 1 1.1\n")
     prepare(tmp_path / "data", tmp_path / "out")
-    rates = [line.split("\t")[-2:] for line in lines_of(tmp_path / "out" / "flags.tsv")[1:]]
+    rates = [line.split("\t")[-3:-1] for line in lines_of(tmp_path / "out" / "flags.tsv")[1:]]
     assert rates == [["0", "8.0"], ["1", "80.0"]]

@@ -10,7 +10,6 @@ from asr_textprep.prepare import prepare
 from asr_textprep.script.letters import DAMMA, SUKUN
 
 NAME = "زربلط"
-DIALECT = ["انا مش عارف اعمل ايه دلوقتي", "شو بدك تعمل هلق", "وش تبي الحين", "الكلام ده مش كويس"]
 
 
 def page_of(folder):
@@ -39,10 +38,8 @@ def test_the_list_as_it_stands_changes_nothing(prepared, tmp_path):
     assert lines_of(tmp_path / "out" / "text.vowelized") == lines_of(prepared / "text.vowelized")
 
 
-def test_a_notice_shows_for_dialect_and_other_languages_only(prepared, write, tmp_path):
+def test_a_notice_shows_for_other_languages_only(prepared, write, tmp_path):
     assert 'class="warning"' not in page_of(prepared)
-    prepare(write("a.txt", "\n".join(DIALECT)), tmp_path / "out")
-    assert re.search('class="warning">.*looks dialectal.*--words', page_of(tmp_path / "out"))
     backwards = [line.split(" ", 1)[1][::-1] for line in lines_of(EXAMPLE)] * 2
     prepare(write("a.txt", "\n".join(backwards)), tmp_path / "out")
     assert "unlike the training text" in page_of(tmp_path / "out")

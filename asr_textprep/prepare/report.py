@@ -67,7 +67,7 @@ def _dialects(mix: Mix) -> list[str]:
     if not mix.is_guessed:
         return []
     rows = (
-        [dialect_title(name), n, 100 * n / mix.lines.total()] for name, n in mix.lines.most_common()
+        (dialect_title(name), n, 100 * n / mix.lines.total()) for name, n in mix.lines.most_common()
     )
     return [_table(["Read as", "Lines of the corpus", "%"], rows)]
 

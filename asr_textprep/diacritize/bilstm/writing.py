@@ -92,7 +92,7 @@ def readings_of(
     bare = list(tokens)
     for i in np.unique(ends.searchsorted(respelled, "right")).tolist():
         bare[i] = strip_marks(texts[i])
-    rows = zip(tokens, texts, bare, chosen, texts, strict=False)
+    rows = zip(tokens, texts, bare, chosen, texts, repeat(""), strict=False)
     # As `Reading._make`, without a call of Python for each.
     readings: list[Reading] = list(map(tuple.__new__, repeat(Reading), rows))
     for i in np.flatnonzero(~is_bare).tolist():
