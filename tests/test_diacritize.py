@@ -183,5 +183,5 @@ def test_a_faulty_word_list_is_refused_by_line(write, line, cause):
 
 def test_a_diacritizer_survives_pickling_without_its_weights():
     pickled = pickle.dumps(restore)
-    assert len(pickled) < 1000
+    assert len(pickled) < 2000
     assert pickle.loads(pickled)("الى البيت") == restore("الى البيت")

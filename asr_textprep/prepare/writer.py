@@ -179,8 +179,8 @@ class FolderWriter:
             for name, lines in (texts | {"phones": phones}).items() if tables else ():
                 by_id.setdefault(name, {}).update(zip(names, lines, strict=True))
             flags = self._flag(flagger, chunk, found, ids, tables)
-            fields = zip(*texts.values(), phones, flags, strict=True)
-            return list(zip(chunk, fields, strict=False))
+            fields = zip(*texts.values(), phones or [""] * len(chunk), flags, strict=True)
+            return list(zip(chunk, fields, strict=True))
 
         chunks = starmap(added, results)
         if corpus.format in EXTENDED_FORMATS:
