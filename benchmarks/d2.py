@@ -17,6 +17,11 @@ from asr_textprep.decompose import Decomposer
 FORM = re.compile(r"(?:\S+\+ )*\S+")
 
 
+def read_sentences(path: Path) -> list[list[list[str]]]:
+    blocks = path.read_text("utf-8").strip().split("\n\n")
+    return [[row.split("\t") for row in block.splitlines()] for block in blocks]
+
+
 def folded(line: str) -> str:
     """Every alef bare, and alef maksura where, and only where, a word ends in it or in yeh."""
     return re.sub(r"ي(?!\S)", "ى", re.sub(r"[أإآ]|ى(?=\S)", "ا", line))
@@ -38,8 +43,7 @@ def main() -> None:
     parser.add_argument("sets", type=Path, nargs="+")
     print_head("Set", "Words", "Input", "Wrong split", "Wrong split or spelling")
     for path in parser.parse_args().sets:
-        blocks = path.read_text("utf-8").strip().split("\n\n")
-        sentences = [[row.split("\t") for row in block.splitlines()] for block in blocks]
+        sentences = read_sentences(path)
         written = [" ".join(word for word, *_ in sentence) for sentence in sentences]
         for name, lines in (("As written", written), ("Folded", map(folded, written))):
             found = zip(sentences, Decomposer().lines(lines), strict=True)

@@ -12,7 +12,7 @@ LAYERS = [
     ["script"],
     ["ngram", "corpus"],
     ["models", "utterance"],
-    ["normalize"],
+    ["normalize", "identify"],
     ["denormalize"],
     ["lm", "score", "english"],
     ["diacritize", "subwords"],
