@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
-from asr_textprep.cli import networks
+from asr_textprep.cli import dialects, networks
 from asr_textprep.cli.building import say_lexicon
 from asr_textprep.cli.messages import progress_bar, say, say_notes
 from asr_textprep.cli.models import add_models, model_options
@@ -211,6 +211,7 @@ def add_commands(commands: Commands) -> None:
     train = commands.add_parser("train", help="build a model from your own text")
     models = train.add_subparsers(metavar="MODEL", required=True)
     networks.add_commands(models)
+    dialects.add_commands(models)
 
     phrases = add_command(
         models,

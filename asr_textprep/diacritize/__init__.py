@@ -3,6 +3,7 @@
 from asr_textprep.diacritize.accurate.train import train_teacher
 from asr_textprep.diacritize.bilstm.train_phrases import train_phrases
 from asr_textprep.diacritize.diacritizer import Diacritizer, WordReadings
+from asr_textprep.diacritize.dialects.train import train_dialect
 from asr_textprep.diacritize.layered.train import train_layered
 from asr_textprep.diacritize.train import train_diacritizer
 
@@ -10,6 +11,7 @@ __all__ = [
     "Diacritizer",
     "WordReadings",
     "train_diacritizer",
+    "train_dialect",
     "train_layered",
     "train_phrases",
     "train_teacher",

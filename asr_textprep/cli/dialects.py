@@ -1,0 +1,62 @@
+"""The command that trains the dialect model."""
+
+from argparse import Namespace
+
+from asr_textprep.cli.messages import say
+from asr_textprep.cli.options import (
+    Commands,
+    add_command,
+    add_output,
+    add_weights,
+    named,
+    open_corpora,
+)
+
+
+def _train(arguments: Namespace) -> None:
+    from asr_textprep.diacritize import train_dialect
+
+    train_dialect(
+        open_corpora(arguments.files, arguments),
+        arguments.output,
+        dialect=arguments.dialect.split(","),
+        **named(arguments, "fine_tune", "weights", "steps", "rate", "seed", "jobs"),
+        report=say,
+    )
+    say(f"Wrote {arguments.output}, for '--model'")
+
+
+def add_commands(models: Commands) -> None:
+    parser = add_command(
+        models,
+        "dialect",
+        _train,
+        "teach the dialect model your pronunciations; resumes if interrupted; "
+        "needs the 'train' extra",
+        "train dialect words.tsv vowelized.txt --dialect gulf --fine-tune -o my-dialects",
+    )
+    parser.add_argument(
+        "files",
+        metavar="FILE",
+        nargs="+",
+        help="lines of words, a tab and their IPA; or, with --fine-tune, vowelized text",
+    )
+    add_output(parser)
+    parser.add_argument(
+        "--dialect",
+        metavar="NAME",
+        required=True,
+        help="egyptian, levantine, gulf or moroccan; or one for each file, with commas between",
+    )
+    parser.add_argument(
+        "--fine-tune",
+        metavar="DIR",
+        nargs="?",
+        const=True,
+        default=False,
+        help="start from the bundled model, or from this folder (default: from scratch)",
+    )
+    add_weights(parser, "each file's share of the training (default: its distinct words)")
+    parser.add_argument("--steps", metavar="N", type=int, help="of 512 words (default: by the text)")
+    parser.add_argument("--rate", type=float, help="the peak learning rate")
+    parser.add_argument("--seed", metavar="N", type=int, default=0, help="default: 0")

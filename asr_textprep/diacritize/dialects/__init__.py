@@ -1,0 +1,1 @@
+"""The model that reads Egyptian, Levantine, Gulf and Moroccan words: phones, marks, proclitics."""
