@@ -57,6 +57,8 @@ def add_commands(models: Commands) -> None:
         help="start from the bundled model, or from this folder (default: from scratch)",
     )
     add_weights(parser, "each file's share of the training (default: its distinct words)")
-    parser.add_argument("--steps", metavar="N", type=int, help="of 512 words (default: by the text)")
+    parser.add_argument(
+        "--steps", metavar="N", type=int, help="of 512 words (default: by the text)"
+    )
     parser.add_argument("--rate", type=float, help="the peak learning rate")
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="default: 0")

@@ -35,7 +35,11 @@ def sentences(data: Path, dialect: str, part: str) -> list[tuple[str, str]]:
 def maknuune(data: Path) -> Iterator[str]:
     """Its imperatives are left out: most are spelled like the commoner past tense."""
     for word, _, ipa, pos, form in rows(data, "maknuune"):
-        if form == "c." or not WORD.fullmatch(word) or not re.fullmatch(r"[^\W\d]+", re.sub("[()]", "", ipa)):
+        if (
+            form == "c."
+            or not WORD.fullmatch(word)
+            or not re.fullmatch(r"[^\W\d]+", re.sub("[()]", "", ipa))
+        ):
             continue
         said = re.sub(r"\((.*?)\)", lambda match: URBAN.get(match[1], match[1]), ipa)
         said = said.replace("dʒ", "ʒ").removeprefix("ʔ" * word.startswith(ALEF))
@@ -80,7 +84,9 @@ def main() -> None:
     args = parser.parse_args()
     files: dict[str, Iterable[str]] = {"maknuune.tsv": maknuune(args.data)}
     for dialect in TEXTS:
-        files[f"{dialect}-sentences.tsv"] = map("\t".join, sentences(args.data, dialect, "sentences"))
+        files[f"{dialect}-sentences.tsv"] = map(
+            "\t".join, sentences(args.data, dialect, "sentences")
+        )
         for name in (f"{dialect}-words.tsv", f"{dialect}-headwords.tsv"):
             files[name] = (LABELS / "dialects" / name).read_text("utf-8").splitlines()
     for dialect in ("egyptian", "gulf"):

@@ -18,9 +18,7 @@ from asr_textprep.diacritize.tokens import FOREIGN, NUMBER, stand_in
 
 TABLE_SIZE = 262_139
 # All that ranking needs of a token.
-FACTS = np.dtype(
-    [("cues", "<u4", 4), ("readings", [("score", "<f4"), ("traits", "<u4", 3)], BEAM)]
-)
+FACTS = np.dtype([("cues", "<u4", 4), ("readings", [("score", "<f4"), ("traits", "<u4", 3)], BEAM)])
 _CUES, _READING = struct.Struct("<4I"), struct.Struct("<f3I")
 _NO_READING = _READING.pack(-np.inf, 0, 0, 0)
 _WORD, _START, _END, _IS_SPOKEN = range(4)
@@ -70,7 +68,8 @@ def table_rows(facts: NDArray[Any], line_lengths: Sequence[int]) -> NDArray[np.i
     cues[places] = facts["cues"]
     traits = facts["readings"]["traits"].astype(np.uint64) << np.uint64(32)
     keys = [
-        traits[..., trait] + (cues[places + distance, cue, None] * np.uint64(16) + np.uint64(number))
+        traits[..., trait]
+        + (cues[places + distance, cue, None] * np.uint64(16) + np.uint64(number))
         for number, (trait, distance, cue) in enumerate(_PAIRS)
     ]
     hashes = (np.stack(keys) * _MIXER) >> np.uint64(32)

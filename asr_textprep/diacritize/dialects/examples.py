@@ -19,7 +19,9 @@ from asr_textprep.script.words import WORD, parse_word
 # Each variant in a list is taken to be this much rarer than the one before.
 _VARIANT_SHARE = 0.4
 _NOT_ARABIC = "[^\t\u0600-\u06ff]"
-_TRANSCRIBED = re.compile(f"[^\t]*{WORD.pattern}[^\t]*\t(?={_NOT_ARABIC}*[a-z\u0250-\u02af]){_NOT_ARABIC}+")
+_TRANSCRIBED = re.compile(
+    f"[^\t]*{WORD.pattern}[^\t]*\t(?={_NOT_ARABIC}*[a-z\u0250-\u02af]){_NOT_ARABIC}+"
+)
 
 # A token, and its labels if it has any.
 Labelled = tuple[str, bytes | None]

@@ -105,8 +105,12 @@ def _choices(examples: Examples, search: Search) -> tuple[Any, Any, list[int]]:
     """For each running word that offers a choice: its scores, its table rows, and the right rank."""
     running = list(chain.from_iterable(examples.lines))
     words = {token: parse_word(token) for token, _ in running if WORD.match(token)}
-    found = defaultdict(list, zip(words, search(list(words.values()), examples.dialect), strict=True))
-    packed = (word_facts(words[t].letters, found[t]) if t in words else sign_facts(t) for t, _ in running)
+    found = defaultdict(
+        list, zip(words, search(list(words.values()), examples.dialect), strict=True)
+    )
+    packed = (
+        word_facts(words[t].letters, found[t]) if t in words else sign_facts(t) for t, _ in running
+    )
     facts = np.frombuffer(b"".join(packed), FACTS)
     right = {
         place: rank
@@ -131,7 +135,9 @@ def fit_context(
     fixed = torch.from_numpy(np.concatenate(scores) / temperature + start[used][places].sum(0))
     right, at = torch.tensor(list(chain.from_iterable(ranks))), torch.from_numpy(places)
     change = torch.zeros(len(used), requires_grad=True)
-    optimizer = torch.optim.LBFGS([change], max_iter=60, history_size=10, line_search_fn="strong_wolfe")
+    optimizer = torch.optim.LBFGS(
+        [change], max_iter=60, history_size=10, line_search_fn="strong_wolfe"
+    )
 
     def loss() -> Tensor:
         optimizer.zero_grad()

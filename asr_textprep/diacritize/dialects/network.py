@@ -96,14 +96,18 @@ class Network(nn.Module):
         ids = torch.cat([torch.from_numpy(group + OFFSETS).flatten(0, 1) for group in features])
         inputs = torch.cat([self.symbols(ids), self.ngrams(rows, per_sample_weights=kept)], 1)
         groups = inputs.tanh().split([group.numel() for group in labels])
-        return functional.linear(torch.cat(list(map(self._states, groups, labels))), *self.scoring())
+        return functional.linear(
+            torch.cat(list(map(self._states, groups, labels))), *self.scoring()
+        )
 
 
 def _encoder_graph(network: Network, window_scale: float) -> onnx.GraphProto:
     graph, shape = Graph(), network.shape
     looked_up = graph.lookup(as_array(network.symbols.weight), "features")
     # One by one, so that the order of the sum is the same in any batch.
-    columns = (graph.op("Gather", looked_up, graph.constant(i), axis=2) for i in range(len(OFFSETS)))
+    columns = (
+        graph.op("Gather", looked_up, graph.constant(i), axis=2) for i in range(len(OFFSETS))
+    )
     windows = graph.op("Cast", "windows", to=F32)
     windows = graph.op("Mul", windows, graph.constant(window_scale, np.float32))
     inputs = graph.op("Tanh", graph.op("Concat", graph.op("Sum", *columns), windows, axis=2))
@@ -144,7 +148,9 @@ def _decoder_graph(network: Network) -> onnx.GraphProto:
 def export(network: Network, folder: Path) -> None:
     """Write the graphs, and the weights in bytes so that training can go on from them."""
     arrays = {name: tensor.numpy() for name, tensor in network.state_dict().items()}
-    scales = {name: np.abs(array).max(-1, keepdims=True) / 127 + 1e-12 for name, array in arrays.items()}
+    scales = {
+        name: np.abs(array).max(-1, keepdims=True) / 127 + 1e-12 for name, array in arrays.items()
+    }
     scales[_TABLE] = np.minimum(scales[_TABLE].max(), LIMIT / 127)
     stored = {n: np.round(arrays[n] / scales[n]).clip(-127, 127).astype(np.int8) for n in arrays}
     np.save(folder / WINDOWS, stored.pop(_TABLE))

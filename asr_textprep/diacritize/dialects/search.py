@@ -62,7 +62,9 @@ class Search:
         self._state_width = self._decoder.get_inputs()[0].shape[1]
         self._penalties = _penalties()
 
-    def _encoded(self, rows: NDArray[np.uint8], lengths: Sequence[int]) -> Iterator[NDArray[np.uint8]]:
+    def _encoded(
+        self, rows: NDArray[np.uint8], lengths: Sequence[int]
+    ) -> Iterator[NDArray[np.uint8]]:
         start = 0
         for length, same in groupby(lengths):
             end = start + length * len(list(same))
@@ -106,7 +108,9 @@ class Search:
             owners, totals = owners[parents], scores[parents, ranks]
             paths = np.column_stack([paths[parents], labels[parents, ranks].astype(np.uint8)])
             done = np.count_nonzero(~goes_on[parents])
-            for owner, path, total in zip(owners[:done].tolist(), paths, totals.tolist(), strict=False):
+            for owner, path, total in zip(
+                owners[:done].tolist(), paths, totals.tolist(), strict=False
+            ):
                 found[owner].append((path.tobytes()[1:], total))
             owners, totals, paths = owners[done:], totals[done:], paths[done:]
             hidden, cell = hidden[parents[done:]], cell[parents[done:]]

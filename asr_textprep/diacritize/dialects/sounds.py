@@ -82,14 +82,16 @@ _NEVER = 1000
 
 def plain_ipa(transcription: str) -> str:
     """Without stress, spaces and allophones, and with a long consonant written twice."""
-    return _LONG_CONSONANT.sub(r"\1\1", _NOT_SAID_APART.sub("", transcription.translate(_ALLOPHONES)))
+    return _LONG_CONSONANT.sub(
+        r"\1\1", _NOT_SAID_APART.sub("", transcription.translate(_ALLOPHONES))
+    )
 
 
 @cache
 def _said(letter: str, label_id: int) -> str:
-    reflex, is_doubled, vowel, ends_proclitic = LABELS[label_id]
+    reflex, is_doubled, vowel, _ = LABELS[label_id]
     phones = [] if reflex is None else REFLEXES[letter][reflex].split()
-    return " ".join([*phones, *phones[-1:] * is_doubled, *vowel.split(), *"+" * ends_proclitic])
+    return " ".join([*phones, *phones[-1:] * is_doubled, *vowel.split()])
 
 
 @cache
@@ -135,7 +137,9 @@ def _with_proclitics(letters: str, said: str, labels: bytearray, ends: Sequence[
         spelled += len(proclitic)
         at = next(i for i, end in enumerate(ends) if end >= spelled)
         # An alef before the verb's own prefix spells the particle's vowel: ha-jruːħ, kaː-ndiːr.
-        if proclitic.endswith(("a", "aː")) and re.match(f"{ALEF}[{YEH}{TEH}{NOON}]", letters[at + 1 :]):
+        if proclitic.endswith(("a", "aː")) and re.match(
+            f"{ALEF}[{YEH}{TEH}{NOON}]", letters[at + 1 :]
+        ):
             at += not labels[at + 1]
         if at < min(len(letters) - 1, MOST_PROCLITIC_LETTERS):
             labels[at] = _IDS.get(LABELS[labels[at]]._replace(ends_proclitic=True), labels[at])
@@ -169,8 +173,6 @@ def _split(letters: str, labels: bytes) -> Split:
 def reading_of(token: str, typed: Word, labels: bytes) -> Reading:
     """The reading of `token`, whose letters and marks are `typed`."""
     letters = typed.letters
-    phones = " ".join(filter(None, map(_said, letters, labels))).lstrip("+ ")
-    if not phones or phones.endswith("+"):  # something must be heard
-        phones = f"{phones} {REFLEXES[letters[-1]][0]}".lstrip()
+    phones = " ".join(filter(None, map(_said, letters, labels))) or REFLEXES[letters[0]][0]
     text = str(Word(letters, marks_of(typed, labels)))
     return Reading(token, text, letters, _split(letters, labels), text, phones)

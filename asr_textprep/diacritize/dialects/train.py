@@ -75,5 +75,7 @@ def train_dialect(
         rounded = (np.round(table / _STEP) * _STEP).astype(np.float16)
         np.savez_compressed(draft.path / CONTEXT, weights=rounded + 0)
         settings |= {"dialects": names, "temperature": _TEMPERATURE}
-        draft.details = run.details(settings | {"fine_tune": sha256(folder / MANIFEST) if folder else None})
+        draft.details = run.details(
+            settings | {"fine_tune": sha256(folder / MANIFEST) if folder else None}
+        )
     run.checkpoint().unlink()
