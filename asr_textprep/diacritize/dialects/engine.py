@@ -1,4 +1,4 @@
-"""Tokens to dialect readings. Each distinct word is searched once, and context reorders the result."""
+"""Tokens to dialect readings. Each distinct word is searched once, and context ranks them."""
 
 from collections.abc import Sequence
 from pathlib import Path

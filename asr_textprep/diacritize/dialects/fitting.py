@@ -49,7 +49,8 @@ class TrainingWords:
     def __init__(self, sources: Sequence[Examples], seed: int) -> None:
         self._seed = seed
         self.sizes = [len(examples.words) for examples in sources]
-        rows, labels, owners, weights = [], [], [], []
+        rows, owners, weights = [], [], []
+        labels: list[tuple[bytes, bytes]] = []
         for number, examples in enumerate(sources):
             spellings, own, shares = zip(*_readings(examples), strict=True)
             words = [Word(letters, ("",) * len(letters)) for letters in spellings]
@@ -80,7 +81,7 @@ class TrainingWords:
         weights = self._weights * np.array(shares)[self._owners]
         size, groups = -(-self.step_tokens // _GROUPS_PER_STEP), STEPS_PER_ROUND * _GROUPS_PER_STEP
 
-        def drawn(odds: NDArray[np.float64], count: int) -> NDArray[np.int64]:
+        def drawn(odds: NDArray[Any], count: int) -> NDArray[np.int64]:
             """Evenly spaced, so that nothing is drawn more often than its odds call for."""
             points = (np.arange(count) + rng.random()) / count * odds.sum()
             return rng.permutation(odds.cumsum().searchsorted(points).clip(max=len(odds) - 1))
@@ -102,7 +103,7 @@ class TrainingWords:
 
 
 def _choices(examples: Examples, search: Search) -> tuple[Any, Any, list[int]]:
-    """For each running word that offers a choice: its scores, its table rows, and the right rank."""
+    """For each running word that offers a choice: its scores, table rows and right rank."""
     running = list(chain.from_iterable(examples.lines))
     words = {token: parse_word(token) for token, _ in running if WORD.match(token)}
     found = defaultdict(

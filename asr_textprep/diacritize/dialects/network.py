@@ -95,7 +95,7 @@ class Network(nn.Module):
         kept = functional.dropout(torch.ones(rows.shape), _WINDOW_DROPOUT, self.training)
         ids = torch.cat([torch.from_numpy(group + OFFSETS).flatten(0, 1) for group in features])
         inputs = torch.cat([self.symbols(ids), self.ngrams(rows, per_sample_weights=kept)], 1)
-        groups = inputs.tanh().split([group.numel() for group in labels])
+        groups = torch.split(inputs.tanh(), [group.numel() for group in labels])
         return functional.linear(
             torch.cat(list(map(self._states, groups, labels))), *self.scoring()
         )
@@ -132,7 +132,8 @@ def _decoder_graph(network: Network) -> onnx.GraphProto:
     scores = graph.linear(graph.op("Concat", hidden, "letters", axis=1), UNIT, *network.scoring())
     scores = graph.op("Add", graph.op("LogSoftmax", scores), "penalties")
     best, labels = graph.many("TopK", 2, scores, graph.constant([_BRANCHES]))
-    state, branches = ["reading", shape.decoder], ["reading", _BRANCHES]
+    state: list[str | int] = ["reading", shape.decoder]
+    branches: list[str | int] = ["reading", _BRANCHES]
     return graph.finish(
         [
             ("hidden", U8, state),

@@ -22,6 +22,7 @@ from asr_textprep.diacritize.dialects.features import (
 )
 from asr_textprep.diacritize.dialects.sounds import (
     LABELS,
+    MAY_BE_SILENT,
     MOST_PROCLITIC_LETTERS,
     REFLEXES,
     VOWEL_MARKS,
@@ -43,7 +44,10 @@ def _penalties() -> NDArray[np.float32]:
     """What is added to each label's score: by whether a proclitic may end, letter and hint."""
     reflexes = np.array([label.reflex or 0 for label in LABELS])
     doubled, ends = (np.array([label[i] for label in LABELS]) for i in (1, 3))
-    by_letter = np.array([reflexes >= len(REFLEXES[letter]) for letter in LETTERS])
+    is_vowel = np.array([label.reflex is None and label.vowel != "" for label in LABELS])
+    by_letter = np.array(
+        [(reflexes >= len(REFLEXES[x])) | (is_vowel & (x not in MAY_BE_SILENT)) for x in LETTERS]
+    )
     by_hint = []
     for is_thorough in (False, True):
         for hint in HINTS:

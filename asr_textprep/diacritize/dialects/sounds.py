@@ -76,7 +76,7 @@ _ENDS_PROCLITIC = bytes(label.ends_proclitic for label in LABELS).ljust(256)
 _NOT_SAID_APART = re.compile("[ˈˌ.‿/\\[\\]\u0361\u032f -]|(?<=[rlmbaeiou])ˤ")
 _ALLOPHONES = str.maketrans("gɾɫχʁɑæɪʊɛɔ:", "ɡrlxɣaaiueoː")
 _LONG_CONSONANT = re.compile("([^aeiou]ˤ?)ː")
-_MAY_BE_SILENT = ALEFS + VOWEL_LETTERS + WAW + YEH
+MAY_BE_SILENT = ALEFS + VOWEL_LETTERS + WAW + YEH
 _NEVER = 1000
 
 
@@ -102,7 +102,7 @@ def _chunks(letter: str) -> dict[str, tuple[int, int]]:
         if ends_proclitic or (reflex or 0) >= len(REFLEXES[letter]):
             continue
         if reflex is None:  # a vowel goes with the consonant before it, if there is one
-            cost = (0 if letter in _MAY_BE_SILENT else 2 if letter == LAM else 6) + 3 * bool(vowel)
+            cost = (0 if letter in MAY_BE_SILENT else 2 if letter == LAM else 6) + 3 * bool(vowel)
         else:
             cost = bool(reflex) + is_doubled
         said = _said(letter, i).replace(" ", "")

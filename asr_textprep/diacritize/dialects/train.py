@@ -54,7 +54,8 @@ def train_dialect(
         raise TextprepError(f"give one dialect, or one for each of the {len(corpora)} files.")
     for name in names:
         check_choice("dialect", name, NAMES)
-    folder = BUNDLED / DIALECT_MODEL.name if fine_tune is True else fine_tune and Path(fine_tune)
+    given = BUNDLED / DIALECT_MODEL.name if fine_tune is True else fine_tune
+    folder = Path(given) if given else None
     require_extra("train", "torch", "onnx")
     from asr_textprep.diacritize.dialects.fitting import TrainingWords, fit_context
     from asr_textprep.diacritize.dialects.network import Network, Shape, export, read_network
@@ -64,7 +65,7 @@ def train_dialect(
     network = read_network(folder) if folder else Network(Shape())
     with output_folder(run.output, DIALECT_MODEL, run.inputs) as draft:
         examples = [
-            read_examples(corpus, name, base and base.search, report)
+            read_examples(corpus, name, base.search if base else None, report)
             for corpus, name in zip(corpora, names, strict=True)
         ]
         words: Any = TrainingWords(examples, seed)
