@@ -13,7 +13,7 @@ from conftest import EXAMPLE, PROGRAM, lines_of, snapshot
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from kaldi_rules import valid_arpa, valid_lexicon
-from strategies import shuffled_lines
+from strategies import DIALECT_LINES, shuffled_lines
 
 from asr_textprep.backmap import Backmapper
 from asr_textprep.decompose import Decomposer
@@ -24,6 +24,7 @@ from asr_textprep.models import Models
 from asr_textprep.normalize import Normalizer
 from asr_textprep.prepare import prepare
 from asr_textprep.pronounce import Phonemizer
+from asr_textprep.script.dialect import DIALECTS
 from asr_textprep.script.letters import MARKS
 
 FILTERS = [
@@ -35,6 +36,9 @@ FILTERS = [
         Diacritizer(normalize=True, addressee="female"),
         Decomposer("d2+al", vowelized=True),
     ),
+    Phonemizer("ipa", dialect="egyptian", stress=True, emphasis=True, addressee="female"),
+    Diacritizer(dialect="levantine", normalize=True),
+    Decomposer(dialect="moroccan", vowelized=True),
 ]
 every_filter = pytest.mark.parametrize("stage", FILTERS, ids=lambda stage: type(stage).__name__)
 SCHEMES = ["d2", "d2+al", "d2+s", "d2+rejoin"]
@@ -59,8 +63,10 @@ def test_1_one_line_out_for_each_line_in_with_its_id(tmp_path, stage, lines):
     assert ids_in(tmp_path / "result") == [f"utt{i}" for i in range(len(lines))]
 
 
-@pytest.fixture(params=["bilstm", "layered", "pausal", "none"])
+@pytest.fixture(params=["bilstm", "layered", "pausal", "none", "egyptian", "moroccan"])
 def diacritize(request, layered):
+    if request.param in DIALECTS:
+        return Diacritizer(dialect=request.param)
     if request.param in ("pausal", "none"):
         return Diacritizer(endings=request.param)
     return Diacritizer(layered if request.param == "layered" else None)
@@ -119,18 +125,25 @@ def test_3_the_network_s_scores_are_the_same_bits_in_any_batch(monkeypatch):
 
 
 def test_3_output_does_not_depend_on_jobs(tmp_path):
-    corpus = kaldi_file(tmp_path, shuffled_lines(5500))
+    corpus = kaldi_file(tmp_path, [*DIALECT_LINES, *shuffled_lines(5500), *DIALECT_LINES])
     for jobs in (1, 2):
         prepare(corpus, tmp_path / f"out{jobs}", jobs=jobs)
     assert snapshot(tmp_path / "out1") == snapshot(tmp_path / "out2")
 
 
 @settings(max_examples=60)
-@given(strategies.lines, strategies.lines)
-def test_4_every_lm_word_has_a_pronunciation_in_the_declared_phones(tmp_path, lines, extra):
+@given(strategies.lines, strategies.lines, st.just("auto") | strategies.dialects)
+def test_4_every_lm_word_has_a_pronunciation_in_the_declared_phones(
+    tmp_path, lines, extra, dialect
+):
     (tmp_path / "extra.txt").write_bytes("\n".join(["نعم", *extra]).encode())
     out = tmp_path / "out"
-    prepare(kaldi_file(tmp_path, ["قال", *lines]), out, lm_text=[tmp_path / "extra.txt"])
+    prepare(
+        kaldi_file(tmp_path, ["قال", *lines]),
+        out,
+        lm_text=[tmp_path / "extra.txt"],
+        dialect=dialect,
+    )
     for lm, prefix, text in (("word", "", "normalized"), ("d2", "d2-", "d2")):
         vocabulary = {ngram[0] for ngram in valid_arpa(out / "lm" / f"{lm}.arpa.gz")}
         vocabulary |= {word for line in lines_of(out / f"text.{text}") for word in line.split()[1:]}
@@ -143,12 +156,12 @@ def test_4_every_lm_word_has_a_pronunciation_in_the_declared_phones(tmp_path, li
 
 
 @settings(max_examples=300)
-@given(strategies.line, st.sampled_from(SCHEMES))
-def test_5_words_and_literal_pluses_survive_decompose_and_backmap(line, scheme):
+@given(strategies.line, st.sampled_from(SCHEMES), strategies.dialects)
+def test_5_words_and_literal_pluses_survive_decompose_and_backmap(line, scheme, dialect):
     def outline(text):
         return ["".join(char for char in token if char.isascii()) for token in text.split()]
 
-    assert outline(Backmapper()(Decomposer(scheme)(line))) == outline(line)
+    assert outline(Backmapper()(Decomposer(scheme, dialect=dialect)(line))) == outline(line)
 
 
 @given(st.lists(st.sampled_from(["و+", "ف+", "ب+", "ك+", "س+", "ال+", "قمر", "<UNK>", "C++", "5"])))

@@ -1,0 +1,270 @@
+"""Dialects through the stages. Listed phones keep the tests of rules apart from the model."""
+
+import csv
+import json
+import re
+import shutil
+import subprocess
+import sys
+from itertools import product
+from typing import get_args
+
+import pytest
+from conftest import EXAMPLE, lines_of, nfc
+from kaldi_rules import valid_lexicon
+
+from asr_textprep import TextprepError
+from asr_textprep.corpus.notes import Event
+from asr_textprep.decompose import Decomposer
+from asr_textprep.diacritize import Diacritizer
+from asr_textprep.diacritize.transcription import phones_in
+from asr_textprep.lexicon import build_lexicon
+from asr_textprep.lexicon.exports import Export
+from asr_textprep.models import BUNDLED
+from asr_textprep.prepare import prepare
+from asr_textprep.pronounce import Phonemizer
+from asr_textprep.pronounce.phones import DIALECT_PHONES, PHONES
+
+EGYPTIAN = [
+    "انا مش عارف اعمل ايه دلوقتي في الموضوع ده",
+    "هو انت ليه مش عايز تقول لي كنت فين امبارح",
+    "احنا هنروح البيت النهارده عشان الولاد مستنيين كده",
+    "والله الكلام ده مش كويس خالص وبيقولوا عليه ايه يعني",
+]
+STANDARD = [line.split(" ", 1)[1] for line in lines_of(EXAMPLE)]
+SAID = {
+    "في": "/fi/",
+    "انا": "/ʔana/",
+    "البيت": "/ilbeːt/",
+    "الولد": "/ilwalad/",
+    "صاحب": "/sˤaːħib/",
+    "بنت": "/bint/",
+    "بيت": "/beːt/",
+    "كبير": "/kbiːr/",
+    "جميلة": "/ɡamiːla/",
+    "جديد": "/ʒdiːd/",
+    "فهمت": "/fihimt/",
+    "مدرسة": "/madrasa/",
+    "مختلفة": "/muxtalifa/",
+    "بني": "/bni/",
+    "ظابط": "/zˤaːbitˤ/",
+    "والله": "/wallaːhi/",
+}
+
+
+def said(line, dialect, **options):
+    phones = Phonemizer("ipa", dialect=dialect, **{"words": SAID} | options)(line)
+    return phones.replace(" ", "").replace("_", " ")
+
+
+def variants(entries, word):
+    return {entry.pronunciation: entry.probability for entry in entries if entry.word == word}
+
+
+def declared(folder):
+    return set(lines_of(folder / "nonsilence_phones.txt"))
+
+
+@pytest.mark.parametrize(
+    ("dialect", "line", "expected"),
+    [
+        ("egyptian", "في البيت", "fi lbeːt"),
+        ("egyptian", "في، البيت", "fi ilbeːt"),
+        ("egyptian", "بيت الولد", "beːt ilwalad"),
+        ("egyptian", "صاحب البيت", "sˤaħb ilbeːt"),
+        ("levantine", "صاحب البيت", "sˤaːħb ilbeːt"),
+        ("moroccan", "صاحب البيت", "sˤaːħib ilbeːt"),
+        ("egyptian", "بنت جميلة", "binti ɡamiːla"),
+        ("egyptian", "بنت. جميلة", "bint ɡamiːla"),
+        ("egyptian", "انا فهمت", "ʔana fhimt"),
+        ("gulf", "انا فهمت", "ʔana fihimt"),
+        ("levantine", "بيت كبير", "beːti kbiːr"),
+        ("moroccan", "بيت كبير", "beːt kbiːr"),
+        ("moroccan", "بني بيت", "bni beːt"),
+        ("egyptian", "والله", "walˤlˤaːhi"),
+    ],
+)
+def test_what_happens_between_words(dialect, line, expected):
+    for endings in ("pausal", "full", "none"):
+        assert said(line, dialect, endings=endings) == expected
+
+
+@pytest.mark.parametrize(
+    ("dialect", "line", "expected"),
+    [
+        ("egyptian", "مدرسة مختلفة", "madrˈasa muxtˈalifa"),
+        ("levantine", "مدرسة مختلفة", "mˈadrasa muxtˈalifa"),
+        ("moroccan", "مختلفة", "muxtalˈifa"),
+        ("levantine", "الولد في البيت", "ilwˈalad fi lbˈeːt"),
+        ("egyptian", "بنت جميلة", "bˈinti ɡamˈiːla"),
+        ("egyptian", "انا فهمت", "ʔˈana fhˈimt"),
+    ],
+)
+def test_stress(dialect, line, expected):
+    assert said(line, dialect, stress=True) == expected
+
+
+def test_options_for_voices():
+    voice = Phonemizer(dialect="egyptian", words=SAID, stress=True, emphasis=True, punctuation=True)
+    assert voice("ظابط، البيت!") == "zx aax1 b ix tx _ , _ i l b ee1 t _ !"
+    assert [word.phones for word in voice.words("في البيت")] == [["f", "i"], ["l", "b", "ee1", "t"]]
+    assert said("جديد", "levantine") == "ʒdiːd"
+    assert said("جديد", "levantine", jeem="g") == "ɡdiːd"
+    assert said("جميلة", "egyptian", jeem="zh") == "ʒamiːla"
+    assert said("think", "egyptian")[0] == "s"
+
+
+@pytest.mark.parametrize(("addressee", "ending"), [("male", "ak"), ("female", "ik")])
+def test_the_addressee_chooses_among_the_readings(addressee, ending):
+    assert said("اسمك", "egyptian", addressee=addressee).endswith(ending)
+
+
+def test_options_that_cannot_work_are_refused():
+    with pytest.raises(TextprepError, match="halabi alphabet lacks"):
+        Phonemizer("halabi", dialect="gulf")
+    with pytest.raises(TextprepError, match="no standard spelling"):
+        Diacritizer(restore_spelling=True, dialect="gulf")
+    with pytest.raises(TextprepError, match="moroccan"):
+        Diacritizer(dialect="cairene")
+    assert Phonemizer("halabi")(EGYPTIAN[0]) == Phonemizer("halabi", dialect="msa")(EGYPTIAN[0])
+
+
+def test_auto_decides_for_each_line_and_counts(write, tmp_path):
+    path = write("a.txt", f"{STANDARD[0]}\n{EGYPTIAN[0]}\n")
+    notes = Phonemizer().files([path], tmp_path / "out")
+    assert lines_of(tmp_path / "out") == [
+        Phonemizer(dialect="msa")(STANDARD[0]),
+        Phonemizer(dialect="egyptian")(EGYPTIAN[0]),
+    ]
+    assert [example.line for example in notes.examples[Event.EGYPTIAN]] == [2]
+
+
+def test_marks_tell_a_dialect_from_standard_arabic():
+    for line in EGYPTIAN:
+        for dialect in ("msa", "egyptian"):
+            vowelized = Diacritizer(dialect=dialect)(line)
+            assert Phonemizer()(vowelized) == Phonemizer(dialect=dialect)(vowelized)
+
+
+def test_typed_marks_steer_the_sounds():
+    assert said("عِلم عَلَم", "egyptian") == "ʕilmi ʕalam"
+    assert Diacritizer(dialect="egyptian", endings="none")("عِلم") == "عِلْمْ"
+
+
+def test_a_model_from_the_first_release_reads_every_line(tmp_path):
+    shutil.copytree(BUNDLED / "diacritizer", tmp_path / "model")
+    manifest = tmp_path / "model" / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text("utf-8")) | {"version": "0.1.0"}))
+    found = Diacritizer(tmp_path / "model")(EGYPTIAN[0])
+    assert found == Diacritizer(tmp_path / "model", dialect="msa")(EGYPTIAN[0])
+    assert found != Diacritizer()(EGYPTIAN[0])
+
+
+def test_standard_arabic_does_not_load_the_dialect_model():
+    code = (
+        "import sys; from asr_textprep.pronounce import Phonemizer\n"
+        f"Phonemizer()({STANDARD[0]!r}); print('asr_textprep.diacritize.dialects' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_a_stream_keeps_the_dialect_until_the_line_ends():
+    found = list(Phonemizer().stream([EGYPTIAN[0], "، في البيت\n", "في البيت"]))
+    assert found[1:] == [Phonemizer(dialect=own)("في البيت") for own in ("egyptian", "msa")]
+
+
+def test_listed_words(write):
+    assert said("وقلب", "egyptian", words={"قلب": "/ˈgalb/"}) == "wiɡalb"
+    assert said("قلب", "msa", words={"قلب": "/galb/"}) == said("قلب", "msa")
+    assert said("عمان", "levantine", words={"عمان": "عُمَان"}) == "ʕumaːn"
+    listed = write("words.txt", "عَمَّان\t/ʕamːaːn/\tthe city\n")
+    assert said("عمان", "gulf", words=listed) == "ʕammaːn"
+    assert nfc(Diacritizer(dialect="gulf", words=listed)("عمان")) == nfc("عَمَّانْ")
+    with pytest.raises(TextprepError, match=r"words:1: /qɑlb/ has ɑ"):
+        Phonemizer(words={"قلب": "/qɑlb/"})
+
+
+@pytest.mark.parametrize(
+    ("letters", "count", "phones", "expected"),
+    [
+        ("بالبيت", 1, "b i l b eː t", 2),
+        ("باكتب", 1, "b a k t i b", 1),
+        ("وبيقول", 2, "w i b i j ʔ uː l", 4),
+        ("وقال", 1, "u ʔ aː l", 1),
+        ("هايروح", 2, "h a j r uː ħ", 2),
+        ("بنت", 0, "b i n t", 0),
+    ],
+)
+def test_a_proclitic_s_phones(letters, count, phones, expected):
+    assert phones_in(letters, count, phones.split()) == expected
+
+
+def test_a_lexicon_has_variants_and_joined_forms(write, tmp_path):
+    corpus, words = write("a.txt", "في البيت قلب\nبيت البيت\n"), SAID | {"قلب": "/ʔalb|galb/"}
+    entries = build_lexicon(corpus, tmp_path / "a", dialect="levantine", words=words).entries
+    assert variants(entries, "قلب") == {"gs a l b": 1, "g a l b": 1}
+    assert set(variants(entries, "البيت")) == {"i l b ee t", "l b ee t"}
+    assert declared(tmp_path / "a") == {*PHONES, *DIALECT_PHONES}
+
+
+@pytest.mark.parametrize("scheme", ["d2", "d2+al"])
+def test_morphemes_add_up_to_their_word(write, tmp_path, scheme):
+    corpus, options = write("a.txt", "\n".join(EGYPTIAN)), {"dialect": "egyptian"}
+    entries = build_lexicon(corpus, tmp_path / "a", scheme=scheme, **options).entries
+    for line in EGYPTIAN:
+        words = re.findall(r"(?:\S+\+ )*\S+", Decomposer(scheme, **options)(line))
+        for word, spoken in zip(words, Phonemizer(**options).words(line), strict=True):
+            parts = [variants(entries, morpheme) for morpheme in word.split()]
+            assert " ".join(spoken.phones) in map(" ".join, product(*parts))
+
+
+@pytest.mark.parametrize("export", get_args(Export))
+@pytest.mark.parametrize("units", ["phoneme", "vowelized"])
+def test_every_export(write, tmp_path, export, units):
+    corpus = write("a.txt", "\n".join(EGYPTIAN))
+    build_lexicon(corpus, tmp_path / "a", export=export, units=units)
+    text = "".join(path.read_text("utf-8") for path in (tmp_path / "a").glob("lexicon.*"))
+    assert re.search(r"مش\s.*m [iu] sh", text)
+
+
+def test_a_stray_line_adds_no_phone_to_a_standard_corpus(write, tmp_path):
+    rows = [json.dumps({"text": line}) for line in [*STANDARD, EGYPTIAN[2]]]
+    out = tmp_path / "out"
+    summary = prepare(write("a.jsonl", "\n".join(rows)), out)
+    assert summary.dialects.lines["egyptian"] == 1 and not summary.notes.warnings
+    for name in ("phoneme", "d2-phoneme"):
+        assert valid_lexicon(out / "dict" / name) and declared(out / "dict" / name) == {*PHONES}
+    last = json.loads(lines_of(out / "corpus.jsonl")[-1])
+    assert "b a y t" in last["text_phones"] and "dialect" in last["text_flags"]
+
+
+def test_a_dialect_corpus_is_reported_with_advice(write, cli, tmp_path):
+    write("a.txt", "\n".join([*EGYPTIAN, "نعم"]))
+    for command in ("lexicon", "prepare"):
+        message = cli(command, "a.txt", "-o", command, "-j", 1).stderr
+        assert "80.0% Egyptian, 20.0% Standard Arabic" in message
+        assert "--dialect egyptian will read it better" in message
+    out = tmp_path / "prepare"
+    assert "ee" in declared(out / "dict" / "phoneme")
+    rows = list(csv.DictReader(lines_of(out / "flags.tsv"), delimiter="\t"))
+    assert [(r["dialect"], r["variety"]) for r in rows] == [("1", "egyptian")] * 4 + [("0", "msa")]
+    assert not prepare(tmp_path / "a.txt", out, dialect="egyptian").notes.warnings
+
+
+def test_extending_keeps_to_the_lexicon_s_phones(write, tmp_path):
+    standard, dialect = write("a.txt", "\n".join(STANDARD)), write("b.txt", "\n".join(EGYPTIAN))
+    build_lexicon(standard, tmp_path / "a")
+    build_lexicon(dialect, tmp_path / "b", extend=tmp_path / "a")
+    assert valid_lexicon(tmp_path / "b") and declared(tmp_path / "b") == {*PHONES}
+    named = build_lexicon(dialect, tmp_path / "b", extend=tmp_path / "a", dialect="egyptian")
+    assert "lacks the dialects' phones" in named.notes.warnings[-1]
+    build_lexicon(standard, tmp_path / "c", extend=tmp_path / "b")
+    assert valid_lexicon(tmp_path / "c")
+
+
+def test_extending_with_another_jeem_warns(write, tmp_path):
+    build_lexicon(write("a.txt", "جبل جديد"), tmp_path / "a", jeem="g")
+    corpus, options = write("b.txt", "رجل"), {"extend": tmp_path / "a"}
+    (warning,) = build_lexicon(corpus, tmp_path / "b", **options).notes.warnings
+    assert "--jeem g" in warning
+    assert not build_lexicon(corpus, tmp_path / "b", jeem="g", **options).notes.warnings
