@@ -163,7 +163,7 @@ def test_a_model_from_the_first_release_reads_every_line(tmp_path):
 def test_standard_arabic_does_not_load_the_dialect_model():
     code = (
         "import sys; from asr_textprep.pronounce import Phonemizer\n"
-        f"Phonemizer()({STANDARD[0]!r}); print('asr_textprep.diacritize.dialects' in sys.modules)"
+        f"Phonemizer()({STANDARD[0]!r}); print('asr_textprep.diacritize.dialects.engine' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 

@@ -15,8 +15,9 @@ from asr_textprep.diacritize.tokens import engine_tokens
 from asr_textprep.diacritize.wordlist import WordList, as_listed, could_be_pronoun, word_list
 from asr_textprep.errors import check_choice
 from asr_textprep.models import Models
-from asr_textprep.normalize.routing import by_dialect, set_dialects
+from asr_textprep.normalize.routing import by_dialect
 from asr_textprep.script.compounds import second_word_at
+from asr_textprep.script.dialect import DialectName
 from asr_textprep.script.letters import FATHA, HEH, KASRA, MARKS, TEH_MARBUTA
 from asr_textprep.script.tables import Interned
 from asr_textprep.script.words import CLUSTER, Word, parse_word
@@ -182,10 +183,10 @@ class Vowelizer:
             for utterance in utterances:
                 make_agree(utterance, self._addressee)
 
-    def alone(self, words: Sequence[str], n_best: int) -> list[NBest]:
+    def alone(self, words: Sequence[str], n_best: int, dialect: DialectName = "msa") -> list[NBest]:
         """The readings of Arabic words that each stand on a line of their own."""
-        utterances = [Utterance(word, word, tokens=[Token(word, True)]) for word in words]
-        if self._models.dialect != "auto":  # one word is no evidence of a dialect
-            set_dialects(utterances, [], self._models)
+        utterances = [
+            Utterance(word, word, tokens=[Token(word, True)], dialect=dialect) for word in words
+        ]
         self(utterances, n_best, every_word=True)
         return [utterance.readings[0] for utterance in utterances]

@@ -96,9 +96,12 @@ class Lexicographer:
         is_clitic = np.array([batch.headwords[i][-1] == MARKER for i in lacking], bool)
         words, clitics, table = lacking[~is_clitic], lacking[is_clitic], CountTable()
         table.add(batch.counts)
-        found = self.vowelizer.alone([batch.headwords[i] for i in words], _READINGS_ALONE)
+        accent = self.pronouncer.accent
+        found = self.vowelizer.alone(
+            [batch.headwords[i] for i in words], _READINGS_ALONE, accent.name
+        )
         table.add(Counts.of(words, np.full(len(words), ALONE), list(map(as_alone, found))))
-        marks = self.pronouncer.accent.proclitic_marks
+        marks = accent.proclitic_marks
         usual = [c + marks.get(c, SUKUN)[0] for i in clitics for c in [batch.headwords[i][:-1]]]
         contexts = np.full(len(usual), Start.WORD * ENDS + End.WORD)
         once = np.ones(len(usual))

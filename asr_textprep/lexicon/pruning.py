@@ -9,7 +9,7 @@ import re
 import numpy as np
 
 from asr_textprep.diacritize.attested import are_attested
-from asr_textprep.diacritize.transcription import SEPARATOR
+from asr_textprep.diacritize.transcription import SEPARATOR, marked
 from asr_textprep.lexicon.counts import Counts
 from asr_textprep.ngram.text import Numbering
 from asr_textprep.script.letters import ALEF, BEH, FEH, LAM, MARKS, SHADDA, SUKUN, TANWEEN, TEH, WAW
@@ -36,7 +36,8 @@ def without_noise(counts: Counts) -> Counts:
     owners, readings = counts.owners[firsts], counts.readings[firsts]
     weights, totals = np.bincount(pairs, counts.weights), np.bincount(counts.owners, counts.weights)
     numbering = Numbering[str]()
-    stems = np.array([numbering[word.rstrip(MARKS)] for word in counts.spoken], np.int64)[readings]
+    texts = list(map(marked, counts.spoken))
+    stems = np.array([numbering[word.rstrip(MARKS)] for word in texts], np.int64)[readings]
     is_known = are_attested(list(numbering))[stems]
     best = np.lexsort((-weights.astype(np.float32), owners))[owners.searchsorted(owners)]
     least = np.select(

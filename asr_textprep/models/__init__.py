@@ -180,6 +180,6 @@ class Models:
     def fingerprint(self) -> tuple[object, ...]:
         """Differs for any two sets of models that can give different results."""
         handles = self.diacritizer, self.decomposer, self.dialect_model, self.identifier
-        files = self.dialect, *(handle.checksum for handle in handles if handle.folder.is_dir())
+        files = self.dialect, *(handle.checksum for handle in handles)
         database = self.morph_db and sha256(self.morph_db)
         return *files, self.words and self.words.lines, database, *self.diacritizer.options.values()

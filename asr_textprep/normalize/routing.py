@@ -42,9 +42,7 @@ def dialects_of(lines: Sequence[str], models: Models) -> list[DialectName]:
     """The dialect of each raw line: the one that was named, or else the identifier's guess."""
     if models.dialect != "auto":
         return [models.dialect] * len(lines)
-    if not (lines and models.identifier.folder.is_dir()):
-        return ["msa"] * len(lines)
-    guesses = zip(lines, models.identifier.get()(lines), strict=True)
+    guesses = zip(lines, models.identifier.get()(lines) if lines else (), strict=True)
     return [
         "msa" if name == "msa" or _is_vowelized_as_standard(line) else name
         for line, name in guesses

@@ -23,7 +23,7 @@ class Dialect:
     Its number words are the tables of `normalize.numbers` under the same name.
     """
 
-    name: str
+    name: DialectName
     clitics: tuple[tuple[str, str, tuple[str, ...]], ...]
     phones: tuple[tuple[str, str], ...]
     endings: tuple[tuple[str, str], ...]
@@ -31,7 +31,7 @@ class Dialect:
     rules: frozenset[str]
 
     @classmethod
-    def load(cls, name: str) -> Self:
+    def load(cls, name: DialectName) -> Self:
         own = [path.stem for path in (Path(__file__).parent / "data" / name).glob("*.tsv")]
         clitics, phones, endings, joins, rules = (
             read_table(__file__, f"{name if table in own else 'msa'}/{table}")
