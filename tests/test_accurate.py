@@ -99,6 +99,9 @@ def test_a_student_learns_its_teachers_readings_in_place_of_the_marks(work, writ
     options = {"fine_tune": True, "drop_phrases": True, "steps": 30}
     train_diacritizer([wrong], tmp_path / "student", teacher=work / "model", **options)
     assert nfc(Diacritizer(tmp_path / "student")(strip_marks(SENTENCES[1]))) == nfc(SENTENCES[1])
+    teachers = [work / "model"] * 2
+    train_teacher([wrong], tmp_path / "head", fine_tune=work / "model", teacher=teachers, steps=20)
+    assert nfc(Diacritizer(tmp_path / "head")(strip_marks(SENTENCES[1]))) == nfc(SENTENCES[1])
     with pytest.raises(TextprepError, match="accurate diacritizer"):
         train_diacritizer([wrong], tmp_path / "other", teacher=tmp_path / "student")
 

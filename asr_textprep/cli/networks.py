@@ -39,7 +39,7 @@ def _teacher(arguments: Namespace) -> None:
         corpora[: len(arguments.files)],
         arguments.output,
         label=corpora[-1] if label else None,
-        **named(arguments, *options, "rate", "seed", "device", "jobs"),
+        **named(arguments, *options, "teacher", "rate", "seed", "device", "jobs"),
         report=say,
     )
     say(f"Wrote {arguments.output}, for '{'train diacritizer' if label else 'diacritize --model'}'")
@@ -64,11 +64,6 @@ def _add_diacritizer_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--rate", type=float, help="the peak learning rate (default: 0.008; 0.002 in fine-tuning)"
-    )
-    parser.add_argument(
-        "--teacher",
-        metavar="DIR",
-        help="the accurate model that vowelized the first file, to learn its probabilities",
     )
     add_morph_db(parser, "to learn from bare text too")
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="default: 0")
@@ -151,3 +146,10 @@ def add_commands(models: Commands) -> None:
 
     for parser in (diacritizer, teacher):
         parser.add_argument("files", metavar="CORPUS", nargs="+", help="text files")
+        parser.add_argument(
+            "--teacher",
+            metavar="DIR",
+            action="append",
+            help="the model, such as 'accurate', that vowelized the first file: its probabilities "
+            "are learned; repeat it to average several",
+        )

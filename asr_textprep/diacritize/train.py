@@ -1,21 +1,20 @@
 """From text files to a network's model folder."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import partial
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
-from asr_textprep.corpus.files import PathLike, sha256
+from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.filters import as_corpora
-from asr_textprep.corpus.folders import MANIFEST, kind_of, open_model
+from asr_textprep.corpus.folders import kind_of
 from asr_textprep.corpus.records import Corpus
-from asr_textprep.diacritize.accurate.train import model_folder
+from asr_textprep.diacritize.accurate.train import model_folders
 from asr_textprep.diacritize.bilstm.training.run import Run
 from asr_textprep.diacritize.flat.folder import Correction
 from asr_textprep.errors import TextprepError, check_choice, require_extra
 from asr_textprep.models import check_device
 from asr_textprep.models.handles import BUNDLED
-from asr_textprep.models.kinds import ACCURATE, DIACRITIZER, FLAT, Device
+from asr_textprep.models.kinds import DIACRITIZER, FLAT, Device
 
 Design = Literal["two-level", "one-to-one", "one-to-many"]
 _LAYERS, _MOST_LAYERS = 2, 6
@@ -34,17 +33,6 @@ def _base(fine_tune: PathLike | bool, design: Design, layers: int) -> Path | Non
     return folder
 
 
-def _lessons(teacher: PathLike, run: Run) -> dict[str, Any]:
-    """The arguments with which `train_two_level` learns from an accurate model."""
-    folder = model_folder(teacher)
-    open_model(folder, ACCURATE, ())
-    require_extra("teacher", "transformers")
-    from asr_textprep.diacritize.accurate.lessons import TaughtText
-
-    read = partial(TaughtText, teacher=folder, run=run)
-    return {"read": read, "teacher": sha256(folder / MANIFEST)}
-
-
 def train_diacritizer(
     sources: Iterable[Corpus | PathLike],
     output: PathLike,
@@ -55,7 +43,7 @@ def train_diacritizer(
     step_tokens: int | None = None,
     rate: float | None = None,
     drop_phrases: bool = False,
-    teacher: PathLike | None = None,
+    teacher: PathLike | list[PathLike] | None = None,
     morph_db: PathLike | None = None,
     network: Design = "two-level",
     layers: int = _LAYERS,
@@ -73,14 +61,14 @@ def train_diacritizer(
     are the sources' shares of the training, by default their sizes. `steps` is by default four
     passes over the text, in steps of `step_tokens`, and `rate` is the peak learning rate. With
     `morph_db`, a camel-tools database, the network also learns from bare text. `teacher` is the
-    accurate model that vowelized the first source, whose probabilities are then learned in place
-    of those marks. `network` can be one of those of Abandah et al., which apply `corrections`, by
-    default all. An interrupted run goes on from ``<output>.checkpoint.npz`` when it is started
-    again.
+    accurate model that vowelized the first source, or a list of them: their mean probabilities are
+    learned in place of those marks. `network` can be one of those of Abandah et al., which apply
+    `corrections`, by default all. An interrupted run goes on from ``<output>.checkpoint.npz`` when
+    it is started again.
     """
     corpora = as_corpora(sources)
     options = weights, steps, rate, seed, device, jobs, report, weight_noise, step_tokens
-    run = Run(corpora, Path(output), *options)
+    run = Run(corpora, Path(output), *options, model_folders(teacher))
     check_choice("network", network, get_args(Design))
     if not 1 <= layers <= _MOST_LAYERS:
         raise TextprepError(f"layers is {layers}. Give 1 to {_MOST_LAYERS}.")
@@ -92,8 +80,7 @@ def train_diacritizer(
             raise TextprepError("--corrections is not for --network two-level. Leave it out.")
         from asr_textprep.diacritize.bilstm.train import train_two_level
 
-        lessons = _lessons(teacher, run) if teacher else {}
-        train_two_level(run, base, layers, morph_db, drop_phrases, **lessons)
+        train_two_level(run, base, layers, morph_db, drop_phrases)
     else:
         if morph_db or teacher:
             option = "--morph-db" if morph_db else "--teacher"

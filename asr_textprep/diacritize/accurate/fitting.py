@@ -56,7 +56,7 @@ def fit_heads(
         heads = [head for base in bases for head in _heads(base, stored.width)]
         sources = (drawn(passages(lines_of(c)), source_tokens, run.seed) for c in run.corpora)
         bilstm = BUNDLED / DIACRITIZER.name if kind_of(bases[0]) == ACCURATE.name else bases[0]
-        text = HeadText(sources, analyser, run.seed, stored, bilstm)
+        text = HeadText(sources, analyser, run.seed, stored, bilstm, bool(run.teachers))
         run.shares(text)  # so that text without marks is refused before it is encoded
         text.encode()
         sample = torch.from_numpy(text.states[:: max(1, len(text.states) // _SAMPLE)]).float()

@@ -40,15 +40,20 @@ class HeadText(TrainingText):
         seed: int,
         encoder: StoredEncoder,
         base: Path | None = None,
+        taught: bool = False,
     ) -> None:
-        known = [[*filter(None, map(_as_transcribed, source))] for source in sources]
+        """A `taught` first source stays as its teacher read it, since those states are at hand."""
+        known = [
+            [*source] if taught and not i else [*filter(None, map(_as_transcribed, source))]
+            for i, source in enumerate(sources)
+        ]
         super().__init__(known, analyser, seed, base)
         typed, start = [], 0
         for passage in chain.from_iterable(known):
             words = [self.word(place) for place in range(start, start + len(passage))]
             rng, start = _writer(passage, "spelling"), start + len(passage)
             letters = [word.letters for word in words]
-            if rng.random() < _MAYBE_CARELESS:
+            if rng.random() < _MAYBE_CARELESS and start > taught * self.sizes[0]:
                 letters = misspelled(words, self.spellings, rng)
             pairs = zip(passage, letters, strict=True)
             typed.append([new if WORD.match(token) else token for token, new in pairs])
@@ -69,6 +74,6 @@ class HeadText(TrainingText):
         return [self._typed[i] if self.is_word(i) else self.word(i).letters for i in line]
 
     def batch(self, groups: Sequence[Group], rng: random.Random) -> Any:
-        inputs, answers = super().batch(groups, rng)
+        inputs, *answers = super().batch(groups, rng)
         places = np.fromiter(chain.from_iterable(chain.from_iterable(groups)), np.int64)
-        return inputs._replace(states=torch.from_numpy(self.states[places])), answers
+        return inputs._replace(states=torch.from_numpy(self.states[places])), *answers

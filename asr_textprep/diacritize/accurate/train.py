@@ -53,8 +53,9 @@ def _states_in(work: Path) -> Iterator[None]:
         del os.environ[STATES_VARIABLE]
 
 
-def model_folder(model: PathLike) -> Path:
-    return BUNDLED / str(model) if model in MODEL_NAMES else Path(model).absolute()
+def model_folders(models: PathLike | list[PathLike] | None) -> list[Path]:
+    named = models if isinstance(models, list) else [models] if models else []
+    return [BUNDLED / str(n) if n in MODEL_NAMES else Path(n).absolute() for n in named]
 
 
 def _encoder_of(base: Path) -> str:
@@ -71,6 +72,7 @@ def train_teacher(
     tokens: int = 1_000_000,
     source_tokens: int = 200_000,
     fine_tune: PathLike | list[PathLike] | None = None,
+    teacher: PathLike | list[PathLike] | None = None,
     weights: Sequence[float] | None = None,
     steps: int = 250,
     rate: float = _RATE,
@@ -85,14 +87,16 @@ def train_teacher(
 
     It is the bundled BiLSTM with the states of `encoder`, a Hugging Face model or folder, as a
     further input. `fine_tune` is another model to start from, such as ``"accurate"``, or a list
-    of them, whose scores are averaged. It reads up to `source_tokens` of each source. With
-    `label`, `output` is instead `tokens` of that text as the model vowelizes them. The encoder's
-    states are kept in ``<output>.work``, so a run resumes, and the next one is quick.
+    of them, whose scores are averaged. `teacher` is as in `train_diacritizer`. It reads up to
+    `source_tokens` of each source. With `label`, `output` is instead `tokens` of that text as the
+    model vowelizes them. The encoder's states are kept in ``<output>.work``, so a run resumes, and
+    the next one is quick.
     """
     corpora, bare = as_corpora(sources), label and Corpus.of(label)
     work = Path(f"{Path(output)}.work")
     folder = work / "teacher" if bare else Path(output)
-    run = Run(corpora, folder, weights, steps, rate, seed, device, jobs, report)
+    options = weights, steps, rate, seed, device, jobs, report
+    run = Run(corpora, folder, *options, teachers=model_folders(teacher))
     check_at_least("tokens", tokens, 1)
     check_at_least("source-tokens", source_tokens, 1)
     if bare and is_among(output, [*run.inputs, bare.path]):
@@ -101,8 +105,7 @@ def train_teacher(
     check_device(device)
     from asr_textprep.diacritize.accurate.fitting import drawn, fit_heads
 
-    named = fine_tune if isinstance(fine_tune, list) else [fine_tune] if fine_tune else []
-    bases = list(map(model_folder, named)) or [BUNDLED / DIACRITIZER.name]
+    bases = model_folders(fine_tune) or [BUNDLED / DIACRITIZER.name]
     sentences = map(" ".join, drawn(_prose(bare), tokens, seed)) if bare else ()
     with _states_in(work):
         fit_heads(run, bases, encoder or _encoder_of(bases[0]), source_tokens, morph_db)

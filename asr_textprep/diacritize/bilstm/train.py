@@ -1,6 +1,6 @@
 """Trains the two-level BiLSTM."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -34,15 +34,8 @@ def _export_with_phrases(
 
 
 def train_two_level(
-    run: Run,
-    base: Path | None,
-    layers: int,
-    morph_db: PathLike | None,
-    drop_phrases: bool,
-    read: Callable[..., TrainingText] = TrainingText,
-    **details: object,
+    run: Run, base: Path | None, layers: int, morph_db: PathLike | None, drop_phrases: bool
 ) -> None:
-    """`read` makes the training text, and `details` are further settings for the manifest."""
     run.start_torch()
     network = read_weights(base) if base else Network(Shape(word_layers=layers))
     phrases = PhraseTable.read(base) if base and not drop_phrases else None
@@ -50,8 +43,8 @@ def train_two_level(
     with output_folder(run.output, DIACRITIZER, run.inputs) as draft:
         analyser = Analyser(Path(morph_db)) if morph_db else None
         sources = (passages(lines_of(corpus)) for corpus in run.corpora)
-        text = read(sources, analyser, run.seed, base)
-        settings = run.fit(network, text, is_tuned=bool(base)) | details
+        text = TrainingText(sources, analyser, run.seed, base)
+        settings = run.fit(network, text, is_tuned=bool(base))
         if phrases:
             lines = text.lines_read(settings["shares"], settings["steps"])
             _export_with_phrases(network, phrases, lines, draft)

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from asr_textprep.corpus.checks import checked_chunks
+from asr_textprep.corpus.files import sha256
+from asr_textprep.corpus.folders import MANIFEST, open_model
 from asr_textprep.corpus.records import Corpus
-from asr_textprep.errors import TextprepError, check_at_least, check_weights
-from asr_textprep.models.kinds import Device
+from asr_textprep.errors import TextprepError, check_at_least, check_weights, require_extra
+from asr_textprep.models.kinds import ACCURATE, Device
 
 if TYPE_CHECKING:
     from asr_textprep.diacritize.bilstm.training.text import TrainingText
@@ -20,7 +22,10 @@ def lines_of(corpus: Corpus) -> Iterator[str]:
 
 @dataclass(frozen=True)
 class Run:
-    """The options of one training. `weights` are the shares of the `corpora`."""
+    """The options of one training. `weights` are the shares of the `corpora`.
+
+    The probabilities of the `teachers`, accurate models, replace the marks of the first corpus.
+    """
 
     corpora: Sequence[Corpus]
     output: Path
@@ -33,8 +38,12 @@ class Run:
     report: Callable[[str], None]
     weight_noise: float = 0
     step_tokens: int | None = None
+    teachers: Sequence[Path] = ()
 
     def __post_init__(self) -> None:
+        for folder in self.teachers:
+            open_model(folder, ACCURATE, ())
+            require_extra("teacher", "torch", "transformers")
         check_weights(self.weights, len(self.corpora))
         check_at_least("steps", 1 if self.steps is None else self.steps, 1)
         check_at_least("step-tokens", 1 if self.step_tokens is None else self.step_tokens, 1)
@@ -79,6 +88,10 @@ class Run:
             "seed": self.seed,
             "weight_noise": self.weight_noise,
         }
+        if self.teachers and not text.lessons:
+            from asr_textprep.diacritize.accurate.lessons import lessons
+
+            text.lessons = lessons(text, self.teachers, self.device, self.report)
         self.report(f"training for {settings['steps']:,} steps on {sum(text.sizes):,} tokens")
         checkpoint = self.checkpoint(part)
         loop.fit(
@@ -87,4 +100,6 @@ class Run:
         return settings | {"step_tokens": text.step_tokens, "shape": asdict(network.shape)}
 
     def details(self, settings: dict[str, Any]) -> dict[str, Any]:
+        if self.teachers:
+            settings = settings | {"teachers": [sha256(own / MANIFEST) for own in self.teachers]}
         return {"settings": settings, "inputs": [corpus.describe() for corpus in self.corpora]}

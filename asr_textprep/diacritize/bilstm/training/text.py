@@ -7,18 +7,20 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from asr_textprep.diacritize.analyser import Analyser
-from asr_textprep.diacritize.bilstm.inputs import Form, Inputs, network_inputs
+from asr_textprep.diacritize.bilstm.inputs import Form, network_inputs
 from asr_textprep.diacritize.bilstm.precision import fast_products
 from asr_textprep.diacritize.bilstm.symbols import symbol_ids
 from asr_textprep.diacritize.bilstm.training.answers import answers_of
 from asr_textprep.diacritize.bilstm.training.labels import Labeller, Target, taught_split_bits
-from asr_textprep.diacritize.bilstm.training.loss import word_losses
+from asr_textprep.diacritize.bilstm.training.loss import soft_loss, word_losses
 from asr_textprep.diacritize.bilstm.training.typing_noise import (
     misspelled,
     right_spellings,
@@ -28,12 +30,20 @@ from asr_textprep.diacritize.convention import without_helping_vowels
 from asr_textprep.diacritize.tokens import FOREIGN, NUMBER, TOKEN, as_word
 from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.models import Models
+from asr_textprep.ngram.ragged import ranges
 from asr_textprep.ngram.text import Numbering
 from asr_textprep.script.words import WORD, Word
 
 STEPS_PER_ROUND = 100
 # Lines of one length, each as the places of its tokens in the training text.
 Group = Sequence[Sequence[int]]
+
+
+class Lessons(NamedTuple):
+    """A teacher's `label_chances` for the first source. Place i has the rows from `starts[i]`."""
+
+    starts: NDArray[np.int64]
+    chances: NDArray[np.float16]
 
 
 def passages(lines: Iterable[str], longest: int = 40) -> Iterator[list[str]]:
@@ -64,6 +74,7 @@ class TrainingText:
 
     step_tokens = 3000
     groups_per_step = 3
+    lessons: Lessons | None = None
 
     def __init__(
         self,
@@ -87,6 +98,7 @@ class TrainingText:
                 places.append(range(len(self._tokens), len(self._tokens) + len(passage)))
                 self._tokens.extend(map(ids.__getitem__, passage))
             random.Random(seed).shuffle(places)
+        self._texts = list(ids)
         self._is_word = [bool(WORD.match(token)) for token in ids]
         self._words = list(map(as_word, ids))
         self._is_spoken = [
@@ -105,6 +117,9 @@ class TrainingText:
     def words_by_frequency(self) -> list[Word]:
         order = (-np.bincount(self._tokens)).argsort(kind="stable").tolist()
         return [self._words[token] for token in order if self._is_word[token]]
+
+    def token(self, place: int) -> str:
+        return self._texts[self._tokens[place]]
 
     def word(self, place: int) -> Word:
         return self._words[self._tokens[place]]
@@ -140,27 +155,38 @@ class TrainingText:
     def _letters(self, line: Sequence[int], rng: random.Random) -> list[str]:
         return misspelled(list(map(self.word, line)), self.spellings, rng)
 
-    def _forms(self, groups: Sequence[Group], rng: random.Random) -> list[Form]:
-        """The running words as they are shown to the network."""
+    def batch(self, groups: Sequence[Group], rng: random.Random) -> Any:
         forms: list[Form] = []
-        for line in chain.from_iterable(groups):
+        lines = list(chain.from_iterable(groups))
+        for line in lines:
             hints = shown_marks(list(map(self.word, line)), rng)
             forms += zip(map(symbol_ids, self._letters(line, rng)), hints, strict=True)
-        return forms
-
-    def batch(self, groups: Sequence[Group], rng: random.Random) -> Any:
-        shapes = [(len(group), len(group[0])) for group in groups]
-        targets = map(self.target, chain.from_iterable(chain.from_iterable(groups)))
-        return network_inputs(self._forms(groups, rng), shapes), answers_of(list(targets))
-
-    def _scores(self, network: Any, inputs: Inputs) -> Tensor:
-        with fast_products(network.scores.weight.device.type):
-            scores: Tensor = network(inputs)
-        return scores.float().cpu()
+        inputs = network_inputs(forms, [(len(group), len(group[0])) for group in groups])
+        places = list(chain.from_iterable(lines))
+        targets, taught = list(map(self.target, places)), None
+        if self.lessons:
+            # The teacher saw no marks, so a word that is shown with some keeps its own label.
+            soft = [i for i, at in enumerate(places) if at < self.sizes[0] and not any(forms[i][1])]
+            soft = [i for i in soft if targets[i].weights]
+            for i in soft:
+                targets[i] = targets[i]._replace(
+                    alternatives=targets[i].alternatives[:0], weights=[]
+                )
+            lengths = np.array([len(symbols) for symbols, _ in forms])
+            letters = ranges((lengths.cumsum() - lengths)[soft], lengths[soft])
+            rows = ranges(self.lessons.starts[[places[i] for i in soft]], lengths[soft])
+            taught = torch.from_numpy(letters), torch.from_numpy(self.lessons.chances[rows])
+        return inputs, answers_of(targets), taught
 
     def losses(self, network: Any, batch: Any) -> dict[str, Tensor]:
-        inputs, answers = batch
-        return word_losses(self._scores(network, inputs), answers, int(inputs.word_rows[-1]) + 1)
+        inputs, answers, taught = batch
+        with fast_products(network.scores.weight.device.type):
+            scores = network(inputs).float().cpu()
+        losses = word_losses(scores, answers, words := int(inputs.word_rows[-1]) + 1)
+        if taught:
+            letters, chances = taught
+            losses["lessons"] = soft_loss(scores.index_select(0, letters), chances.float()) / words
+        return losses
 
     def lines_read(self, shares: Sequence[float], steps: int) -> Iterator[str]:
         """The passages that so many steps draw on, once each."""
