@@ -24,8 +24,8 @@ from asr_textprep.normalize.numbers.quantities import (
     Time,
     Year,
 )
-from asr_textprep.normalize.numbers.reader import find_numbers, find_numbers_in
-from asr_textprep.normalize.numbers.words import NumberWords, cardinal, ordinal
+from asr_textprep.normalize.numbers.reader import find_numbers_in
+from asr_textprep.normalize.numbers.words import cardinal, ordinal
 from asr_textprep.pronounce import Phonemizer
 from asr_textprep.script.letters import KASRA, strip_marks
 from asr_textprep.script.words import parse_word
@@ -438,7 +438,8 @@ def test_the_diacritizer_in_use_is_the_one_that_is_asked():
     def rank(tokens, lengths, n_best, only):
         return [{make_reading(token, token + KASRA): 1.0} for token in tokens]
 
-    models = SimpleNamespace(diacritizer=SimpleNamespace(get=lambda: SimpleNamespace(rank=rank)))
+    diacritizer = SimpleNamespace(get=lambda: SimpleNamespace(rank=rank))
+    models = SimpleNamespace(diacritizer=diacritizer, dialect="msa")
     (utterance,) = cleaner().normalized(["ابتسم 20 طالبا"], [], models=models)
     assert "عشرين" in strip_marks(utterance.text)
 
@@ -487,29 +488,6 @@ def test_a_chooser_that_is_passed_in_decides_for_a_whole_batch():
     assert batches == [["مع 23 و4", "في 12"]]
     said = [[strip_marks(text) for _, _, text in line] for line in found]
     assert said == [["ثلاث وعشرون", "وأربع"], [], ["اثنتا عشرة"]]
-
-
-@pytest.mark.parametrize(
-    ("written", "said"),
-    [
-        ("15 جنيه", "خمستاشر جنيه"),
-        ("3 جنيه", "تلاتة جنيه"),
-        ("3 يوم", "تلات أيام"),
-        ("2 يوم", "يومين"),
-        ("320", "تلتمية وعشرين"),
-        ("15%", "خمستاشر في المية"),
-    ],
-)
-def test_a_dialect_replaces_the_number_words_with_data(tmp_path, written, said):
-    tables = {
-        "phrases": "case_endings\tno\npercent\tفي المية",
-        "fixed_words": "3\tتلاتة\tتلات\n15\tخمستاشر\n300\tتلتمية\tتلتميت",
-        "own_nouns": "جنيه\tجنيه\tجنيه",
-    }
-    for name, rows in tables.items():
-        (tmp_path / f"{name}.tsv").write_text(rows, "utf-8")
-    (found,) = find_numbers(written, words=NumberWords(str(tmp_path)))
-    assert strip_marks(found.text) == said
 
 
 def test_asr_marks_number_words_only_in_a_vowelized_line():

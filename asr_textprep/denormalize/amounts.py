@@ -212,7 +212,9 @@ def with_subunits(line: Line, units: int, at: int, name: str) -> QuantityMatch |
     word = line.key(count.end) if count else line.key(place).removeprefix(WAW)
     noun, own = MONEY.get(word, (None, 0))
     cents = count.value if count else own
-    if noun != subunit or not 0 < cents < 10**digits:
+    # A bare "dirham" has centimes in Morocco, and fils elsewhere.
+    others = (own for key, (own, _) in _SUBUNITS.items() if key.startswith(f"{name} "))
+    if noun not in (subunit, *others) or not 0 < cents < 10**digits:
         return None
     unit = strip_marks(noun_phrase(_CURRENCIES[name], Case.GENITIVE, State.PAUSAL, 1))
     if size == 1 and line.key(at) in MONEY:

@@ -70,6 +70,8 @@ def _minutes(line: Line, at: int | None, *, needs_noun: bool) -> Number | None:
     """Minutes as "the half", "ten minutes", or in dialects just "ten"."""
     if at is None:
         return None
+    if minutes := _counted(line, at, "minute"):
+        return minutes if minutes.value < 60 else None
     part = line.fraction(at)
     if part and part.size == 1 and part.value <= 4:
         found = Number(60 // part.value, at + 1)
@@ -80,8 +82,6 @@ def _minutes(line: Line, at: int | None, *, needs_noun: bool) -> Number | None:
         if more and more.value == _STEP:
             return Number(30 + sign * _STEP, more.end + line.is_in("minute", more.end))
         return found
-    if minutes := _counted(line, at, "minute"):
-        return minutes if minutes.value < 60 else None
     count = None if needs_noun else below_hundred(line, at)
     return count if count and count.value < 60 and not count.value % _STEP else None
 
@@ -95,8 +95,8 @@ def _hour(line: Line, at: int, *, is_announced: bool) -> tuple[Number | None, bo
         is_one = first.kind == WordClass.UNIT and first.value == 1
         hour = Number(1, at + 1) if is_one else ordinal(line, at)
         return (hour if first.stem.endswith(HEH) else None), False
-    hour = below_hundred(line, at) if is_announced and not first.clitics else None
-    if hour and hour.value > 20:  # "five and twenty" is twenty past five
+    hour = below_hundred(line, at) if not first.clitics else None
+    if hour and hour.value > 20 and is_announced:  # "five and twenty" is twenty past five
         hour = Number(first.value, at + 1)
     return (hour if hour and hour.value else None), True
 
@@ -110,7 +110,7 @@ def parse_time(line: Line, at: int) -> QuantityMatch | None:
     place = hour.end + 1 if is_before else line.after_and(hour.end)
     minutes = _minutes(line, place, needs_noun=not is_cardinal)
     is_sure = is_announced or (minutes and line.is_in("daytime", minutes.end))
-    if _follows_noun(line, at) and not is_sure:
+    if (is_cardinal or _follows_noun(line, at)) and not is_sure:
         return None
     if minutes and is_before:
         return QuantityMatch(Time(hour.value - 1 or 12, 60 - minutes.value), minutes.end)

@@ -104,14 +104,17 @@ def _is_lookalike(line: Line, at: int, first: Numeral) -> bool:
         return True
     if first.value == 1:  # "one of the best", "one book"
         is_adjective = line.is_word(at - 1) and not _is_governed(line, at, first)
-        return is_adjective or line.is_in("of", at + 1)
+        return (is_adjective and line.key(at + 1) not in MONEY) or line.is_in("of", at + 1)
     if first.kind == WordClass.SCALE and first.is_standard:
         return _is_lone_scale(line, at, first, following)
     if not is_doubtful or is_measured(line, at + 1):
         return False
     is_alone = not (following or line.is_word(at - 1))
-    is_number = is_alone or context.is_counted(following) or _is_governed(line, at, first)
-    return not (first.is_standard and is_number)
+    if not first.is_standard:  # "water" and "dead" stand after a preposition too
+        if first.stem in words_of("short"):
+            return not (first.value < 10 and context.is_plural(following))
+        return not (len(line.words) == 1 or _follows_taker(line, at))
+    return not (is_alone or context.is_counted(following) or _is_governed(line, at, first))
 
 
 def _is_lone_scale(line: Line, at: int, scale: Numeral, following: str) -> bool:
@@ -135,13 +138,19 @@ def _is_lone_scale(line: Line, at: int, scale: Numeral, following: str) -> bool:
     return not (is_counting or is_alone or is_governed)
 
 
+def _follows_taker(line: Line, at: int) -> bool:
+    """Whether a word such as "price" or "number" stands before a place."""
+    before = plain(line.words[at - 1]) if at else ""
+    return any(
+        context.is_noun_in(name, before) for name in ("measure", "label", "year", "amounting")
+    )
+
+
 def _is_governed(line: Line, at: int, first: Numeral) -> bool:
     """Whether a word that takes a number stands before it, so that it is no verb or adjective."""
     before = plain(line.words[at - 1]) if at else ""
-    is_taker = any(
-        context.is_noun_in(name, before) for name in ("measure", "label", "year", "amounting")
-    )
-    return bool(first.clitics.strip(WAW + FEH)) or context.is_in("preposition", before) or is_taker
+    has_preposition = first.clitics.strip(WAW + FEH) or context.is_in("preposition", before)
+    return bool(has_preposition) or _follows_taker(line, at)
 
 
 def _range_in_one(line: Line, at: int, found: QuantityMatch) -> QuantityMatch:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
@@ -13,19 +13,18 @@ from asr_textprep.normalize.characters import find_reversed_decimals, plain_char
 from asr_textprep.normalize.entities import find_escaped_tags
 from asr_textprep.normalize.finders import FINDERS, Finder, needs_work
 from asr_textprep.normalize.markup import may_be_markup
+from asr_textprep.normalize.numbers.agreement import Chooser, by_word_lists
 from asr_textprep.normalize.numbers.chooser import NetworkChooser
 from asr_textprep.normalize.numbers.reader import find_numbers, find_numbers_in
-from asr_textprep.normalize.numbers.words import NumberWords
+from asr_textprep.normalize.numbers.words import NumberWords, number_words
 from asr_textprep.normalize.replacements import Replacement
-from asr_textprep.normalize.routing import set_dialects
+from asr_textprep.normalize.routing import by_dialect, set_dialects
 from asr_textprep.normalize.tokens import Tokenizer
-from asr_textprep.script.dialect import MSA, Dialect
 from asr_textprep.script.letters import LETTERS, MARKS, strip_marks
 from asr_textprep.utterance import Utterance
 
 # A terminal's colour code, or a character that `plain_characters` may drop or expand.
 _MAY_RESIZE = re.compile(rf"(?P<colour>\x1b\[[0-9;]*[mK])|[^{LETTERS}{MARKS} -~،؛؟«»]")
-_number_words = cache(NumberWords)
 
 
 def _make_plain(utterance: Utterance) -> None:
@@ -39,6 +38,24 @@ def _make_plain(utterance: Utterance) -> None:
         utterance.text = plain_characters(utterance.text)
 
 
+def _grammar(dialect: str, models: Models | None) -> tuple[Chooser, NumberWords]:
+    """A dialect's numbers have no case, so no network is asked about them."""
+    words = number_words(dialect)
+    return NetworkChooser(models) if words.has_case else by_word_lists, words
+
+
+def _numbers(
+    utterances: Sequence[Utterance], models: Models | None, *, parts_codes: bool
+) -> list[list[Replacement]]:
+    """The numbers of each utterance, in its dialect."""
+    found: dict[int, list[Replacement]] = {}
+    for dialect, places in by_dialect(utterances).items():
+        texts = [utterances[i].text for i in places]
+        own = find_numbers_in(texts, *_grammar(dialect, models), parts_codes=parts_codes)
+        found.update(zip(places, own, strict=True))
+    return [found[i] for i in range(len(utterances))]
+
+
 class Cleaner(Tokenizer):
     """Reads markup, makes characters plain, says numbers and short forms, and joins proclitics."""
 
@@ -49,7 +66,8 @@ class Cleaner(Tokenizer):
         text = utterance.text
         if inside := {i for tag in self.tags.pattern.finditer(text) for i in range(*tag.span())}:
             found = [r for r in found if inside.isdisjoint(range(r.start, r.end))]
-        if finder.vowelizes and not marks:
+        is_foreign = finder.is_standard and utterance.dialect != "msa"
+        if finder.vowelizes and (is_foreign or not marks):
             found = [r._replace(text=strip_marks(r.text)) for r in found]
         utterance.edit(found)
         return [text[start:end] for start, end, _ in found]
@@ -60,7 +78,6 @@ class Cleaner(Tokenizer):
         notes: list[Note],
         *,
         marks: Callable[[str], bool] = lambda line: True,
-        dialect: Dialect = MSA,
         models: Models | None = None,
         parts_codes: bool = True,
         says: bool = True,
@@ -75,7 +92,6 @@ class Cleaner(Tokenizer):
         if models:
             set_dialects(utterances, notes, models)
         open_ = {i: u for i, u in enumerate(utterances) if needs_work(u.text)}
-        chooser, words = NetworkChooser(models), _number_words(dialect.name)
         noted: list[Note] = []
         forced = []
         for index, utterance in open_.items():
@@ -84,7 +100,9 @@ class Cleaner(Tokenizer):
             if may_be_markup(utterance.text):
                 from asr_textprep.normalize.markup import reader
 
-                read = reader.MarkupReader(self.tags, chooser, words, parts_codes).read
+                read = reader.MarkupReader(
+                    self.tags, *_grammar(utterance.dialect, models), parts_codes
+                ).read
                 markup = read(utterance, marks=marks(utterance.raw), says=says)
                 noted += [Note(index, *event) for event in markup.events]
                 forced += [(utterance, markup.forced)] if markup.forced else []
@@ -93,7 +111,7 @@ class Cleaner(Tokenizer):
             texts = [utterance.text for utterance in open_.values()]
             results: Iterable[list[Replacement]] = map(finder.find, texts)
             if finder.find is find_numbers:
-                results = find_numbers_in(texts, chooser, words, parts_codes=parts_codes)
+                results = _numbers(list(open_.values()), models, parts_codes=parts_codes)
             for (index, utterance), found in zip(open_.items(), results, strict=True):
                 if found:
                     replaced = self._apply(finder, found, utterance, marks=marks(utterance.raw))

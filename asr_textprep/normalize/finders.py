@@ -48,6 +48,8 @@ class Finder(NamedTuple):
     """What each replacement is counted as."""
     vowelizes: bool = False
     """Whether it writes marks, which a caller that wants none strips from its replacements."""
+    is_standard: bool = False
+    """Whether its marks are those of Standard Arabic, which a dialect's line goes without."""
     keeps_written: bool = False
     """Whether it only cleans, and so is also for text that is to stay in its written form."""
 
@@ -92,10 +94,10 @@ FINDERS = (
     Finder(find_loose_powers),
     Finder(find_english_numbers, Event.NUMBER),
     Finder(find_abbreviations, Event.ABBREVIATION),
-    Finder(find_signs, Event.ABBREVIATION, vowelizes=True),
+    Finder(find_signs, Event.ABBREVIATION, vowelizes=True, is_standard=True),
     Finder(find_numbers, Event.NUMBER, vowelizes=True),
-    Finder(find_lone_signs, Event.ABBREVIATION, vowelizes=True),
-    Finder(find_loose_articles, vowelizes=True),
+    Finder(find_lone_signs, Event.ABBREVIATION, vowelizes=True, is_standard=True),
+    Finder(find_loose_articles, vowelizes=True, is_standard=True),
     Finder(find_detached, keeps_written=True),
     Finder(find_letter_names, vowelizes=True),
 )

@@ -54,11 +54,11 @@ def find_detached(line: str) -> list[Replacement]:
     return found
 
 
-def with_clitics(clitics: str, word: str) -> str:
-    """Bare conjunctions and prepositions, with their vowels, before a vowelized word."""
+def with_clitics(clitics: str, word: str, *, marks: bool = True) -> str:
+    """Bare conjunctions and prepositions, with their standard `marks`, before a vowelized word."""
     if clitics.endswith(LAM) and word.startswith(ARTICLE):
         word = word.removeprefix(ALEF)
-    return "".join(clitic + CLITIC_MARKS[clitic][0] for clitic in clitics) + word
+    return "".join(clitic + CLITIC_MARKS[clitic][0] * marks for clitic in clitics) + word
 
 
 def find_loose_articles(line: str) -> list[Replacement]:

@@ -24,6 +24,7 @@ from asr_textprep.script.letters import (
     DAGGER_ALEF,
     FEH,
     HAMZA,
+    HEH,
     KAF,
     LAM,
     LETTERS,
@@ -42,6 +43,8 @@ from asr_textprep.script.letters import (
 from asr_textprep.script.tables import read_table
 
 _CLAUSE = 7
+# With the article, its dots can be left off: no other word is spelled so.
+_HOUR = "لساعة"
 _NO_LETTER = re.compile(f"[{MARKS}{DAGGER_ALEF}{TATWEEL}]+")
 _BEFORE = re.compile(f"[{LETTERS}]+|[.!?؟:؛;،,]|[0-9]+")
 _DEFINITE = re.compile(f"{WITH_ARTICLE}(?=..)")
@@ -137,7 +140,7 @@ def _stems(word: str) -> Iterator[str]:
 
 def words_before(text: str) -> list[str]:
     """The last plain words, numbers and punctuation marks of `text`, nearest first."""
-    return _BEFORE.findall(plain(text))[: -_CLAUSE - 2 : -1]
+    return _BEFORE.findall(plain(text).replace(_HOUR[:-1] + HEH, _HOUR))[: -_CLAUSE - 2 : -1]
 
 
 def sentence_before(text: str) -> list[str]:

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from asr_textprep.normalize.numbers.declension import Case, State, decline, with_article
-from asr_textprep.normalize.numbers.nouns import HOUR, MINUTE, SECOND
+from asr_textprep.normalize.numbers.nouns import HOUR, MINUTE, SECOND, SUBUNITS, name_of
 from asr_textprep.normalize.numbers.quantities import (
     Cardinal,
     Code,
@@ -33,6 +33,8 @@ from asr_textprep.script.letters import FATHA
 _PAUSE = "، "
 _KEYS = {"*": "star", "#": "hash"}
 _PARTS_OF_AN_HOUR = {15: 4, 30: 2}
+_SHORT_OF_THE_HOUR = (5, 10, 15, 20)
+_NO_ENDING = Case.GENITIVE, State.PAUSAL
 _LONGEST_DECIMALS = 3
 
 
@@ -87,9 +89,12 @@ def _sum(parts: list[tuple[int, Noun]], case: Case, words: NumberWords) -> list[
 
 
 def _date(date: Date, case: Case, words: NumberWords) -> str:
-    said = [ordinal(date.day, case, False, words)] if date.day else []
-    if date.day and (date.month or date.before_month_name):
-        said.append(words.phrases["of"])
+    said = []
+    if date.day and words.has_case:
+        said.append(ordinal(date.day, case, False, words))
+        said += [words.phrases["of"]] * bool(date.month or date.before_month_name)
+    elif date.day:  # "fifteen May"
+        said.append(cardinal(date.day, case, State.PAUSAL, False, words))
     if date.month:
         said.append(words.months[date.month - 1][date.is_hijri])
     if date.year:
@@ -97,9 +102,25 @@ def _date(date: Date, case: Case, words: NumberWords) -> str:
     return " ".join(said)
 
 
+def _dialect_time(time: Time, words: NumberWords) -> str:
+    """The hour is a cardinal: "three and a third" is 3:20, and "four less ten" 3:50."""
+    is_before = not time.second and 60 - time.minute in _SHORT_OF_THE_HOUR
+    hour, minute = (time.hour % 12 + 1, 60 - time.minute) if is_before else (time.hour, time.minute)
+    said = words.phrases["two_feminine"] if hour == 2 else cardinal(hour, *_NO_ENDING, True, words)
+    if time.second or minute not in (*_SHORT_OF_THE_HOUR, 30):
+        rest = _sum([(minute, MINUTE), (time.second, SECOND)], Case.GENITIVE, words)
+    else:
+        rest = [
+            verbalize(Fraction(1, 60 // minute) if minute > 10 else Cardinal(minute), words=words)
+        ]
+    return (
+        f"{said} {words.phrases['except']} {rest[0]}" if is_before else words.joined([said, *rest])
+    )
+
+
 def _time(time: Time, case: Case, words: NumberWords) -> str:
     def definite(stem: str) -> str:
-        return with_article(decline(stem, *words.ending(case, State.DEFINITE)))
+        return with_article(decline(stem, case, State.DEFINITE))
 
     is_one = time.hour == 1
     said = [
@@ -109,7 +130,7 @@ def _time(time: Time, case: Case, words: NumberWords) -> str:
         said.append(definite(words.digits[_PARTS_OF_AN_HOUR[time.minute]].fraction))
     else:
         said += _sum([(time.minute, MINUTE), (time.second, SECOND)], case, words)
-    return words.joined(said) + (f" {words.phrases[time.period]}" if time.period else "")
+    return words.joined(said)
 
 
 def _pair(pair: Pair, case: Case, is_feminine: bool, state: State, words: NumberWords) -> str:
@@ -161,7 +182,11 @@ def verbalize(
         case Money(units, subunits):
             if not (subunits and units.unit and subunits.unit):
                 return _amount(units, case, is_feminine, state, words)
-            parts = [(units.value, units.unit), (subunits.value, subunits.unit)]
+            local = SUBUNITS.get(f"{name_of(units.unit)} {words.phrases.get('country')}")
+            parts = [
+                (units.value, units.unit),
+                (subunits.value, local[0] if local else subunits.unit),
+            ]
             return words.joined(_sum(parts, case, words))
         case Ordinal(value):
             return ordinal(value, case, is_feminine, words)
@@ -178,7 +203,10 @@ def verbalize(
         case Date():
             return _date(quantity, case, words)
         case Time():
-            return _time(quantity, case, words)
+            time = (
+                _time(quantity, case, words) if words.has_case else _dialect_time(quantity, words)
+            )
+            return f"{time} {words.phrases[quantity.period]}" if quantity.period else time
         case Duration(hours, minutes, seconds):
             said = _sum([(hours, HOUR), (minutes, MINUTE), (seconds, SECOND)], case, words)
             return words.joined(said) or counted(0, SECOND, case, words=words)

@@ -1,7 +1,7 @@
 """Cardinals, ordinals and counted nouns, from a dialect's tables of number words."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +15,8 @@ from asr_textprep.normalize.numbers.declension import (
     with_article,
 )
 from asr_textprep.normalize.numbers.quantities import Noun
-from asr_textprep.script.letters import FATHA, KASRA, SUKUN, YEH, strip_marks
+from asr_textprep.script.letters import ARTICLE, FATHA, KASRA, SUKUN, SUN_LETTERS, YEH, strip_marks
+from asr_textprep.script.spelling import skeleton
 from asr_textprep.script.tables import read_table
 
 _NOT = "غير "
@@ -32,30 +33,48 @@ class Digit(NamedTuple):
     fractions: str
 
 
+def _key(noun: str) -> str:
+    return skeleton(strip_marks(noun))
+
+
 class NumberWords:
     """The number words of a dialect, from the tables in ``data/<dialect>`` or in an absolute path.
 
-    A dialect needs only the tables that differ from ``msa``, and of ``phrases`` only the rows that
-    do. It can add two. ``fixed_words`` has the numbers up to 900 that are not composed: value,
-    word, and word before a noun. ``own_nouns`` has its units: standard singular, singular, plural.
+    A dialect has no case endings. It lists its words below a thousand in ``fixed_words``, and its
+    ``ordinals``. Its ``phrases``, ``own_nouns`` and ``months`` need only the rows that differ from
+    those of ``colloquial`` and ``msa``.
     """
 
     def __init__(self, dialect: str = "msa") -> None:
-        def own(name: str) -> list[list[str]]:
-            is_there = Path(__file__).parent.joinpath("data", dialect, f"{name}.tsv").exists()
-            return read_table(__file__, f"{dialect}/{name}") if is_there else []
+        self.has_case = dialect == "msa"
 
         def table(name: str) -> list[list[str]]:
-            return own(name) or read_table(__file__, f"msa/{name}")
+            rows = []
+            for folder in ["msa"] if self.has_case else ["msa", "colloquial", dialect]:
+                if Path(__file__).parent.joinpath("data", folder, f"{name}.tsv").exists():
+                    mark = self._marked if folder == "msa" else str
+                    rows += [[*map(mark, row)] for row in read_table(__file__, f"{folder}/{name}")]
+            return rows
 
-        self.digits = [Digit(*row[1:]) for row in table("number_words")]
+        self.digits = [Digit(*row[1:]) for row in read_table(__file__, "msa/number_words")]
+        self.phrases = dict(table("phrases"))
+        self.fixed = {int(row[0]): (row[1], row[-1]) for row in table("fixed_words")}
+        self.ordinals = {int(row[0]): (row[1], row[2]) for row in table("ordinals")}
+        self._nouns: dict[str, list[str]] = {}
+        for names, *forms in table("own_nouns"):
+            self._nouns |= {_key(name): forms or [name, name] for name in names.split()}
         # Reversed, so that of two names for one value the first is kept.
-        self.scales = {int(row[0]): Noun(row[1], row[2]) for row in reversed(table("scales"))}
-        self.months = [(row[1], row[2]) for row in table("months")]
-        self.phrases = dict([*read_table(__file__, "msa/phrases"), *own("phrases")])
-        self.has_case = self.phrases["case_endings"] == "yes"
-        self.fixed = {int(row[0]): (row[1], row[-1]) for row in own("fixed_words")}
-        self.nouns = {strip_marks(row[0]): (row[1], row[2]) for row in own("own_nouns")}
+        self.scales = {
+            int(row[0]): self.noun(Noun(row[1], row[2])) for row in table("scales")[::-1]
+        }
+        months = table("months")
+        self.months = list(
+            {row[0]: (row[1], months[int(row[0]) - 1][2]) for row in months}.values()
+        )
+
+    def _marked(self, text: str) -> str:
+        """A standard word as it is written here. A dialect's model gives it its own vowels."""
+        return text if self.has_case else strip_marks(text)
 
     def ending(self, case: Case, state: State) -> tuple[Case, State]:
         """The case and state that a word is inflected for."""
@@ -63,16 +82,35 @@ class NumberWords:
 
     def noun(self, noun: Noun) -> Noun:
         """The dialect's word for a standard noun."""
-        singular, plural = self.nouns.get(strip_marks(noun.singular), noun[:2])
-        return noun._replace(singular=singular, plural=plural)
+        if self.has_case:
+            return noun
+        bare = [*map(strip_marks, noun[:2])]
+        singular, plural = self._nouns.get(_key(noun.singular), bare)
+        return Noun(singular, plural, tuple(map(strip_marks, noun.adjectives)), noun.complement)
+
+    def says_count(self, noun: Noun, count: int) -> bool:
+        """Whether the noun's own form says the one or two at the end of `count`."""
+        if self.has_case:
+            return count % 100 in (1, 2)
+        singular = strip_marks(noun.singular)
+        has_dual = singular in self.phrases.get("duals", singular).split()
+        return count == 1 or (count == 2 and has_dual and noun.singular != noun.plural)
+
+    def with_article(self, word: str) -> str:
+        """In a dialect it has no marks but the shadda of a sun letter."""
+        return with_article(word) if self.has_case or word[0] in SUN_LETTERS else ARTICLE + word
 
     def joined(self, parts: Iterable[str], state: State = State.INDEFINITE) -> str:
-        """`parts` with "and" between them. If they are definite, each takes the article."""
-        parts = map(with_article, parts) if state == State.DEFINITE else parts
+        """`parts` with "and" between them. In a dialect only the first takes the article."""
+        if state == State.DEFINITE:
+            parts = [
+                self.with_article(x) if self.has_case or not i else x for i, x in enumerate(parts)
+            ]
         return f" {self.phrases['and']}".join(parts)
 
 
-MSA = NumberWords()
+number_words = cache(NumberWords)
+MSA = number_words("msa")
 # The most digits that a cardinal can have.
 LONGEST = len(str(max(MSA.scales))) + 2
 
@@ -134,9 +172,12 @@ def _parts(
     elif tens:
         if digit == 1 and is_feminine and words.has_case:
             parts.append(words.phrases["one_in_eleven_feminine"])
+        elif digit == 2 and not words.has_case:
+            parts.append(words.phrases["two_in_tens"])
         elif digit:
             parts.append(_unit(digit, case, inner, is_feminine, words))
-        parts.append(masculine_plural(words.digits[tens].tens, *words.ending(case, state)))
+        composed = masculine_plural(words.digits[tens].tens, *words.ending(case, state))
+        parts.append(_fixed(tens * 10, state, words) or composed)
     return parts
 
 
@@ -145,24 +186,30 @@ def _counted_parts(
 ) -> list[str]:
     """Three to ten take a genitive plural, 11 to 99 an accusative singular, 100 a genitive."""
     rest = count % 100
-    if rest in (1, 2):  # the noun itself says "one" or "two"
+    if words.says_count(noun, count):
         inner = State.INDEFINITE if state == State.CONSTRUCT else state
         before = _counted_parts(count - rest, noun, case, inner, words) if count > rest else []
         return [*before, noun_phrase(noun, case, state, rest, words)]
     # Dialects keep the long form of three to ten before a noun with no plural: khamsa gineh.
-    is_apart = not words.has_case and noun.singular == noun.plural and 3 <= rest <= 10
+    is_apart = not words.has_case and noun.singular == noun.plural and 0 < rest <= 10
     *parts, last = _parts(
         count, case, State.INDEFINITE if is_apart else State.CONSTRUCT, noun.is_feminine, words
-    ) or [words.digits[0].masculine + SUKUN]
+    ) or [_unit(0, case, State.PAUSAL, False, words)]
     own_case = Case.ACCUSATIVE if rest > 10 else Case.GENITIVE
     state = State.INDEFINITE if state == State.DEFINITE else state
-    phrase = noun_phrase(noun, own_case, state, 3 if 3 <= rest <= 10 else 1, words)
+    is_plural = (3 <= rest <= 10 or count == 2) and noun.plural and not is_apart
+    phrase = noun_phrase(noun, own_case, state, 3 if is_plural else 1, words)
     return [*parts, f"{last} {phrase}"]
 
 
 def noun_phrase(noun: Noun, case: Case, state: State, count: int, words: NumberWords = MSA) -> str:
     """The singular, dual or plural, as `count` is 1, 2 or more. Plural things are feminine."""
-    inflect = dual if count == 2 else decline
+
+    def inflect(stem: str, case: Case, state: State) -> str:
+        if count == 2:
+            return dual(stem if words.has_case else stem.removesuffix(SUKUN), case, state)
+        return decline(stem, case, state) if words.has_case else stem
+
     ending = words.ending(case, State.CONSTRUCT if noun.complement else state)
     phrase = [inflect(noun.plural if count > 2 else noun.singular, *ending), noun.complement]
     for adjective in noun.adjectives:
@@ -181,6 +228,8 @@ def cardinal(
     number: int, case: Case, state: State, is_feminine: bool = False, words: NumberWords = MSA
 ) -> str:
     """A whole number. `is_feminine` is the gender of what it counts."""
+    if number == 1 and is_feminine and not words.has_case:
+        return words.joined([words.phrases["one_feminine"]], state)
     parts = _parts(number, case, state, is_feminine, words)
     return words.joined(parts or [_unit(0, case, state, False, words)], state)
 
@@ -200,6 +249,8 @@ def ordinal(number: int, case: Case, is_feminine: bool = False, words: NumberWor
     """An ordinal with its article. Past a hundred it is "the fifth after the hundred"."""
     rest = number % 100
     tens, digit = divmod(rest, 10)
+    if number in words.ordinals:
+        return words.with_article(words.ordinals[number][is_feminine])
     if not rest or (number > 10 and not words.has_case):  # dialects have none past the tenth
         return cardinal(number, case, State.DEFINITE, False, words)
     if number > rest:

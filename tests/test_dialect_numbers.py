@@ -1,0 +1,102 @@
+"""Numbers in each dialect's own words, and their way back to digits."""
+
+import re
+from decimal import Decimal
+
+import pytest
+from conftest import ROOT, nfc
+from hypothesis import given
+from hypothesis import strategies as st
+from number_words import POWERS
+
+from asr_textprep.denormalize import Denormalizer
+from asr_textprep.normalize import Normalizer
+from asr_textprep.normalize.numbers.reader import find_numbers
+from asr_textprep.normalize.numbers.words import number_words
+from asr_textprep.script.letters import SHORT_VOWELS, TANWEEN
+
+NAMES = ["egyptian", "levantine", "gulf", "moroccan"]
+SAY = {name: Normalizer(dialect=name) for name in NAMES}
+dialects, denormalize = st.sampled_from(NAMES), Denormalizer(smallest=0)
+numbers = (
+    st.integers(3, 130) | st.integers(3, 10**4) | st.integers(3, 10**12).filter(lambda n: n % 10**6)
+)
+numbers |= st.integers(2, 999).map(lambda n: n * 1000)
+
+SAID = """
+    egyptian | 2 جنيه و2 جنية و1 جنيه | اتنين جنيه واتنين جنيه وواحد جنيه
+    egyptian | 3 يوم و2 يوم و102 يوم | تلات أيام ويومين ومية واتنين يوم
+    egyptian | عندي 3 بس و8 عربيه | عندي تلاتة بس وتمانية عربيه
+    egyptian | 300 دولار، 320 | تلتميت دولار تلتمية وعشرين
+    egyptian | 1 رسالة، 101 صفحة | رسالة واحدة مية وواحد صفحة
+    egyptian | 3 مليون، 2000000 | تلاتة مليون اتنين مليون
+    egyptian | 4 جنيه مصري | أربعة جنيه مصري
+    egyptian | الساعه 1 | الساعه واحدة
+    egyptian | الساعة 12:50 | الساعة واحدة إلا عشرة
+    egyptian | الساعة 21:07 | الساعة تسعة وسبع دقايق المسا
+    egyptian | المركز الـ25 | المركز الخمسة وعشرين
+    levantine | رقم 15 | رقم خمسطعش
+    levantine | يوم 1/1/1990 | يوم واحد كانون التاني سنة ألف وتسعمية وتسعين
+    levantine | 1/2 كيلو | نص كيلو
+    gulf | بـ2 ريال | بريالين
+    gulf | <speak><say-as interpret-as="cardinal">14</say-as></speak> | أربعطعش
+    moroccan | 22 و2 شهر | تنين وعشرين وشهرين
+    moroccan | 3.50 درهم | تلت دراهم وخمسين سنتيم
+"""
+
+
+@pytest.mark.parametrize("row", SAID.strip().splitlines(), ids=lambda row: "")
+def test_spoken_form(row):
+    dialect, written, said = row.strip().split(" | ")
+    assert SAY[dialect](written) == said
+
+
+def test_the_manual_has_the_words_that_are_said():
+    table = (ROOT / "docs" / "normalize.md").read_text("utf-8").split("### In dialects")[1]
+    rows = [re.findall("`(.+?)`", row) for row in table.split("\n\n")[2].splitlines()[2:]]
+    assert len(rows) > 5
+    for written, *said in rows:
+        assert [SAY[name](written) for name in NAMES] == said
+
+
+def test_each_line_of_a_batch_has_its_own_dialect():
+    lines = ["أنا مش عايز غير 15 جنيه", "أريد 15 جنيها", "واش بغيتي 15 درهم ديال الخبز"]
+    said = [line.split() for line in Normalizer().lines(lines)]
+    assert [said[0][4], said[1][1:3], said[2][2]] == ["خمستاشر", ["خمسة", "عشر"], "خمسطاش"]
+
+
+def test_only_the_dialects_own_words_bring_marks():
+    (found,) = find_numbers("بـ5 كم", words=number_words("egyptian"))
+    assert nfc(found.text) == nfc("بخَمْسَةْ كيلومتر")
+
+
+@given(dialects, numbers, st.sampled_from(["{}", "{} كم", "${}.25", "الدور الـ{}", "{}%"]))
+def test_no_word_has_a_case_ending(dialect, number, line):
+    for found in find_numbers(line.format(number), words=number_words(dialect)):
+        assert not re.search(rf"[{SHORT_VOWELS}](?!\S)|[{TANWEEN}]", found.text)
+
+
+@given(dialects, numbers, st.sampled_from(["رقم {}", "دفعت {} جنيه", "بعد {} يوم", "زاد {}%"]))
+def test_any_number_comes_back_with_its_value(dialect, number, line):
+    digits, scale = re.search(
+        r"([\d.]+) ?(\w*)", denormalize(SAY[dialect](line.format(number)))
+    ).groups()
+    assert Decimal(digits) * POWERS.get(scale, 1) == number
+
+
+@given(dialects, st.integers(1, 12), st.integers(1, 59), st.sampled_from(["الساعة {}", "{} الصبح"]))
+def test_any_time_comes_back(dialect, hour, minute, line):
+    line = line.format(f"{hour}:{minute:02}")
+    assert denormalize(SAY[dialect](line)) == line
+
+
+@given(dialects, st.integers(1, 31), st.integers(1, 12), st.integers(1900, 2100))
+def test_any_date_comes_back(dialect, day, month, year):
+    written = denormalize(SAY[dialect](f"يوم {day}/{month}/{year}"))
+    assert re.findall(r"\d+", written) == [str(day), str(year)]
+
+
+@given(dialects, st.integers(1, 999), st.integers(3, 99), st.sampled_from(["جنيه", "درهم", "ريال"]))
+def test_any_price_comes_back(dialect, units, cents, currency):
+    line = f"{units}.{cents:02} {currency}"
+    assert denormalize(SAY[dialect](line)) == line
