@@ -9,11 +9,14 @@ from conftest import lines_of, nfc, tiny_encoder
 from asr_textprep import TextprepError, errors
 from asr_textprep.diacritize import Diacritizer, train_diacritizer, train_teacher
 from asr_textprep.diacritize.accurate.integers import IntegerLinear
+from asr_textprep.diacritize.accurate.lessons import lessons
 from asr_textprep.diacritize.bilstm.symbols import FIRST_STATE, SPLIT_SCORES, STATES
 from asr_textprep.diacritize.bilstm.training.loss import label_chances, soft_loss
+from asr_textprep.diacritize.bilstm.training.text import TrainingText, passages
+from asr_textprep.diacritize.convention import LABELS
 from asr_textprep.models import Models
 from asr_textprep.prepare import prepare
-from asr_textprep.script.letters import strip_marks
+from asr_textprep.script.letters import DAMMA, strip_marks
 
 SENTENCES = ["كَتَبَ الْوَلَدُ دَرْسًا.", "زَارَ زُرْبُلْطُ الْمَدِينَةَ", "وَالشَّمْسُ فِي السَّمَاءِ"]
 
@@ -94,16 +97,24 @@ def test_chances_are_those_of_whole_readings():
     assert scores.grad.abs().max() < 1e-5
 
 
-def test_a_student_learns_its_teachers_readings_in_place_of_the_marks(work, write, tmp_path):
-    wrong = write("wrong.txt", "زَارَ زَرْبِلْطَ الْمَدِينَةَ\n" * 12)
-    options = {"fine_tune": True, "drop_phrases": True, "steps": 30}
-    train_diacritizer([wrong], tmp_path / "student", teacher=work / "model", **options)
-    assert nfc(Diacritizer(tmp_path / "student")(strip_marks(SENTENCES[1]))) == nfc(SENTENCES[1])
-    teachers = [work / "model"] * 2
-    train_teacher([wrong], tmp_path / "head", fine_tune=work / "model", teacher=teachers, steps=20)
-    assert nfc(Diacritizer(tmp_path / "head")(strip_marks(SENTENCES[1]))) == nfc(SENTENCES[1])
+def test_lessons_are_the_teachers_readings_except_where_a_word_was_corrected(work):
+    text = TrainingText([passages([SENTENCES[1], "زَارَ زَرْبِلْطَ الْمَدِينَةَ"])], None, 0)
+    starts, chances = lessons(text, [work / "model"] * 2, "cpu", print)
+    assert (starts < 0).tolist() == [False] * 4 + [True, False]
+    first_letter = chances[starts[1]].reshape(STATES, -1).sum(0)
+    assert LABELS[first_letter.argmax()] == DAMMA
+
+
+def test_both_kinds_of_network_learn_from_a_teacher(work, tmp_path):
+    text, said, teacher = [work / "text.txt"], [], work / "model"
+    options = {"teacher": teacher, "report": said.append, "steps": 30}
+    train_diacritizer(text, tmp_path / "student", fine_tune=True, drop_phrases=True, **options)
+    train_teacher(text, tmp_path / "head", encoder=str(work / "encoder"), **options)
+    assert sum("on lessons" in message for message in said) == 2
+    for name in ("student", "head"):
+        assert nfc(Diacritizer(tmp_path / name)(strip_marks(SENTENCES[1]))) == nfc(SENTENCES[1])
     with pytest.raises(TextprepError, match="accurate diacritizer"):
-        train_diacritizer([wrong], tmp_path / "other", teacher=tmp_path / "student")
+        train_diacritizer(text, tmp_path / "other", teacher=tmp_path / "student")
 
 
 def test_integer_products_survive_an_outlying_feature():

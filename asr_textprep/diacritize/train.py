@@ -62,9 +62,9 @@ def train_diacritizer(
     passes over the text, in steps of `step_tokens`, and `rate` is the peak learning rate. With
     `morph_db`, a camel-tools database, the network also learns from bare text. `teacher` is the
     accurate model that vowelized the first source, or a list of them: their mean probabilities are
-    learned in place of those marks. `network` can be one of those of Abandah et al., which apply
-    `corrections`, by default all. An interrupted run goes on from ``<output>.checkpoint.npz`` when
-    it is started again.
+    learned in place of the marks that they find likely. `network` can be one of those of Abandah
+    et al., which apply `corrections`, by default all. An interrupted run goes on from
+    ``<output>.checkpoint.npz`` when it is started again.
     """
     corpora = as_corpora(sources)
     options = weights, steps, rate, seed, device, jobs, report, weight_noise, step_tokens

@@ -1,6 +1,7 @@
 """Soft labels: the chance that accurate models give each label of each letter of a text."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -11,14 +12,18 @@ from asr_textprep.diacritize.accurate.scorer import read_heads
 from asr_textprep.diacritize.accurate.stored import StoredEncoder
 from asr_textprep.diacritize.bilstm.inputs import network_inputs
 from asr_textprep.diacritize.bilstm.precision import fast_products
-from asr_textprep.diacritize.bilstm.symbols import LABEL_SCORES, symbol_ids
+from asr_textprep.diacritize.bilstm.symbols import LABEL_SCORES, STATES, symbol_ids
+from asr_textprep.diacritize.bilstm.training.labels import typed_bits
 from asr_textprep.diacritize.bilstm.training.loss import label_chances
 from asr_textprep.diacritize.bilstm.training.text import Lessons, TrainingText, equal_lengths
+from asr_textprep.diacritize.convention import LABELS
 from asr_textprep.errors import TextprepError
 from asr_textprep.models.kinds import ACCURATE
 from asr_textprep.ngram.ragged import ranges
 
 _PASSAGES_AT_ONCE, _GROUP_TOKENS = 10_000, 3000
+# A mark with a lower chance is not the teachers' own: someone has corrected it.
+_LEAST_CHANCE = 0.2
 
 
 @torch.inference_mode()
@@ -33,6 +38,7 @@ def lessons(
     encoder, lines = StoredEncoder(*names, device, report), sorted(text.sources[0], key=len)
     lengths = np.array([len(text.word(i).letters) for i in range(text.sizes[0])], np.int64)
     starts, chances = lengths.cumsum() - lengths, np.empty((lengths.sum(), LABEL_SCORES.stop), "f2")
+    bits = cache(typed_bits)
     for at in range(0, len(lines), _PASSAGES_AT_ONCE):
         part = lines[at : at + _PASSAGES_AT_ONCE]
         found = encoder.each([list(map(text.token, line)) for line in part])
@@ -46,6 +52,10 @@ def lessons(
             with fast_products(device):
                 scores = torch.stack([head(inputs).float() for head in heads]).mean(0).cpu()
             rows = ranges(starts[places], lengths[places])
-            chances[rows] = label_chances(scores, lengths[places]).numpy()
+            chances[rows] = own = label_chances(scores, lengths[places]).numpy()
+            marks = np.concatenate([bits(text.word(i)) for i in places])
+            allowed = marks[:, None] >> np.arange(len(LABELS)) & 1
+            given = (own.reshape(len(rows), STATES, -1).sum(1) * allowed).sum(1)
+            starts[places.repeat(lengths[places])[given < _LEAST_CHANCE]] = -1
         report(f"the teachers have read {at + len(part):,} of {len(lines):,} passages")
     return Lessons(starts, chances)

@@ -94,7 +94,7 @@ def _reading_bits(mark: str) -> int:
     return _hint_bits(mark) if mark == SHADDA else _label_bits((mark,))
 
 
-def _typed_bits(word: Word) -> list[int]:
+def typed_bits(word: Word) -> list[int]:
     """The labels that the writer's marks allow."""
     letters, marks = word
     # Someone who marks most letters also writes shaddas, and leaves long vowels bare on purpose.
@@ -165,7 +165,7 @@ class Labeller:
         self._counts = counts
 
     def __call__(self, word: Word) -> Target:
-        letters, typed = word.letters, _typed_bits(word)
+        letters, typed = word.letters, typed_bits(word)
         # Unless the analyser knows better, the spelling is right, and an alef carries no vowel.
         as_spelled = [
             _label_bits(("",)) if letter in VOWEL_LETTERS and not mark else bits

@@ -40,7 +40,10 @@ Group = Sequence[Sequence[int]]
 
 
 class Lessons(NamedTuple):
-    """A teacher's `label_chances` for the first source. Place i has the rows from `starts[i]`."""
+    """A teacher's `label_chances` for the first source.
+
+    Place i has the rows from `starts[i]`. That is -1 for a word that keeps its own marks.
+    """
 
     starts: NDArray[np.int64]
     chances: NDArray[np.float16]
@@ -167,7 +170,7 @@ class TrainingText:
         if self.lessons:
             # The teacher saw no marks, so a word that is shown with some keeps its own label.
             soft = [i for i, at in enumerate(places) if at < self.sizes[0] and not any(forms[i][1])]
-            soft = [i for i in soft if targets[i].weights]
+            soft = [i for i in soft if targets[i].weights and self.lessons.starts[places[i]] >= 0]
             for i in soft:
                 targets[i] = targets[i]._replace(
                     alternatives=targets[i].alternatives[:0], weights=[]
