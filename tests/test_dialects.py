@@ -48,7 +48,6 @@ SAID = {
     "مختلفة": "/muxtalifa/",
     "بني": "/bni/",
     "ظابط": "/zˤaːbitˤ/",
-    "والله": "/wallaːhi/",
 }
 
 
@@ -81,7 +80,6 @@ def declared(folder):
         ("levantine", "بيت كبير", "beːti kbiːr"),
         ("moroccan", "بيت كبير", "beːt kbiːr"),
         ("moroccan", "بني بيت", "bni beːt"),
-        ("egyptian", "والله", "walˤlˤaːhi"),
     ],
 )
 def test_what_happens_between_words(dialect, line, expected):
@@ -117,6 +115,13 @@ def test_options_for_voices():
 @pytest.mark.parametrize(("addressee", "ending"), [("male", "ak"), ("female", "ik")])
 def test_the_addressee_chooses_among_the_readings(addressee, ending):
     assert said("اسمك", "egyptian", addressee=addressee).endswith(ending)
+
+
+@pytest.mark.parametrize("dialect", ["egyptian", "levantine", "gulf", "moroccan"])
+def test_a_number_word_has_no_construct_t(dialect):
+    words = Phonemizer(dialect=dialect).words("صفحة 107 سطر 3 فصل 9 باب 100 كتاب 25")
+    numbers = [word for word in words if word.text.endswith("ةْ") and word.end - word.start < 4]
+    assert numbers and all(word.phones[-1] != "t" for word in numbers)
 
 
 def test_options_that_cannot_work_are_refused():
@@ -163,7 +168,8 @@ def test_a_model_from_the_first_release_reads_every_line(tmp_path):
 def test_standard_arabic_does_not_load_the_dialect_model():
     code = (
         "import sys; from asr_textprep.pronounce import Phonemizer\n"
-        f"Phonemizer()({STANDARD[0]!r}); print('asr_textprep.diacritize.dialects.engine' in sys.modules)"
+        f"Phonemizer()({STANDARD[0]!r})\n"
+        "print('asr_textprep.diacritize.dialects.engine' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 

@@ -10,12 +10,14 @@ from asr_textprep.diacritize.tokens import engine_tokens
 from asr_textprep.diacritize.transcription import Transcription, phones_in, unstressed_phones
 from asr_textprep.diacritize.wordlist import WordList, word_list
 from asr_textprep.models import Models
+from asr_textprep.script.letters import SUKUN, TEH_MARBUTA
 from asr_textprep.script.tables import Interned, read_table
 from asr_textprep.script.words import Word, parse_word
 from asr_textprep.utterance import NBest, Reading, Token, Utterance
 
-# To choose who "you" is, so many readings are looked through.
-_FOR_ADDRESSEE = 6
+# Where a rule may set the best reading aside, so many are looked through.
+_TO_CHOOSE_FROM = 6
+_SILENT_TEH = TEH_MARBUTA + SUKUN
 
 
 def _transcribed(dialect: str, reading: Reading) -> Reading:
@@ -28,6 +30,23 @@ def _transcribed(dialect: str, reading: Reading) -> Reading:
 @cache
 def _transcriber(dialect: str) -> Interned[Reading, Reading]:
     return Interned(partial(_transcribed, dialect))
+
+
+@cache
+def _number_words(dialect: str) -> tuple[str, ...]:
+    # Here, so that plain `diacritize` does not wait for the rules of numbers.
+    from asr_textprep.normalize.numbers.words import number_words
+
+    return tuple(alone for alone, _ in number_words(dialect).fixed.values())
+
+
+def _without_construct(token: str, readings: NBest, dialect: str) -> NBest:
+    """A number word with teh marbuta never has the t of a construct, which is another word."""
+    if not token.endswith(_number_words(dialect)):
+        return readings
+    kept = {reading: p for reading, p in readings.items() if not reading.phones.endswith(" t")}
+    share = sum(kept.values()) / sum(readings.values())
+    return {reading: p / share for reading, p in kept.items()} or readings
 
 
 def _as_typed(token: str, reading: Reading) -> Reading:
@@ -91,7 +110,8 @@ def read_in_dialect(
     ]
     inputs = [text for row in rows for own in row for text in own]
     model: DialectModel = models.dialect_model.get()
-    asked = max(n_best, _FOR_ADDRESSEE) if addressee else n_best
+    has_rules = addressee or any(_SILENT_TEH in utterance.text for utterance in utterances)
+    asked = max(n_best, _TO_CHOOSE_FROM) if has_rules else n_best
     lengths = [sum(map(len, row)) for row in rows]
     found = iter(model.engine(dialect).rank(inputs, lengths, asked) if inputs else ())
     transcribed = _transcriber(dialect)
@@ -100,6 +120,8 @@ def read_in_dialect(
         for i, (token, own) in enumerate(zip(utterance.tokens, row, strict=True)):
             parts = list(islice(found, len(own)))
             best = parts[0] if token.is_arabic else {}
+            if best and token.text.endswith(_SILENT_TEH):
+                best = _without_construct(token.text, best, dialect)
             if i in entries:
                 best = merged(partial(_as_typed, token.text), best)
             if best and words and (said := words.pronunciations(token.text)):

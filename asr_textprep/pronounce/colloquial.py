@@ -19,7 +19,7 @@ from asr_textprep.pronounce.phones import (
 )
 from asr_textprep.pronounce.spelling import in_dialect
 from asr_textprep.script.dialect import DIALECTS, Dialect
-from asr_textprep.script.letters import ALEFS, HEH, JEEM, LAM, QAF, strip_marks
+from asr_textprep.script.letters import ALEFS, ARTICLE, JEEM, QAF, strip_marks
 from asr_textprep.script.tables import read_table
 
 _SYMBOL_OF = {ipa: symbol for symbol, ipa in NAMES["ipa"].items()}
@@ -62,10 +62,8 @@ def _with_stress(symbols: str, start: int, rules: frozenset[str]) -> str:
 
 
 def _symbols(word: Transcription, letters: str, standard: Dialect) -> str:
-    """The phones' symbols, with the dark l of the name of God, and jeem as `standard` has it."""
+    """The phones' symbols, with jeem as `standard` has it."""
     symbols = "".join(map(_SYMBOL_OF.__getitem__, word.phones.split()))
-    if LAM + LAM + HEH in letters:
-        symbols = symbols.replace("all", "aLL")
     if JEEM in letters and dict(standard.phones).get("j", "j") != "j":
         for name in ("zh",) if QAF in letters else ("zh", "g"):
             symbols = symbols.replace(SYMBOLS[name], SYMBOLS["j"])
@@ -74,7 +72,8 @@ def _symbols(word: Transcription, letters: str, standard: Dialect) -> str:
 
 def _with_weak_start(word: str, letters: str, rules: frozenset[str]) -> str:
     """`ELIDED` after a first vowel that is lost after another: fi lbeet, ana fhimt."""
-    if word[0] in ALL_SHORT and letters[0] in ALEFS and len(_RHYME.findall(word)) > 1:
+    can_spare_it = letters == ARTICLE or len(_RHYME.findall(word)) > 1
+    if word[0] in ALL_SHORT and letters[0] in ALEFS and can_spare_it:
         return word[0] + ELIDED + word[1:]
     if "first_vowel_drops" in rules and _FIRST_HIGH_VOWEL.match(word):
         return word[:2] + ELIDED + word[2:]
