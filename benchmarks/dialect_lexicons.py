@@ -61,7 +61,9 @@ def variants(args: argparse.Namespace, folder: Path) -> None:
             if len(word) > 1
         ]
         cells = []
-        for lines in (sentences, dict(running)):
+        # A lone letter would be joined to the next word.
+        whole = [" ".join(word for word in line.split() if len(word) > 1) for line in sentences]
+        for lines in (whole, dict(running)):
             (folder / "text.txt").write_text("\n".join(lines), "utf-8")
             entries = build_lexicon(
                 folder / "text.txt",

@@ -18,7 +18,7 @@ from asr_textprep.script.letters import ALEF, BEH, FEH, LAM, MARKS, SHADDA, SUKU
 # another that the training text has; new, in a word with no known stem; new beside a known one.
 _SAME_STEM, _KNOWN_STEM, _NEW_WORD, _NEW_STEM = 0.01, 0.03, 0.12, 0.25
 # A reading in a dialect, whose model gives the regional variants small shares.
-_IN_DIALECT = 0.02
+_IN_DIALECT = 0.01
 # A word that is met this often shows its real readings in context, so the first two shares double.
 _OFTEN = 30
 # No word has both the article and tanween. The lam of iltizam-un, before teh, is no article.

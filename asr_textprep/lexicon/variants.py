@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from asr_textprep.decompose.forms import Ids
 from asr_textprep.diacritize.endings import without_ending
-from asr_textprep.diacritize.transcription import SEPARATOR, marked
+from asr_textprep.diacritize.transcription import SEPARATOR, Transcription, marked
 from asr_textprep.lexicon.counts import CONTEXTS, ENDS, Counts, Start
 from asr_textprep.ngram.text import Numbering
 from asr_textprep.pronounce.endings import End, WordForms
@@ -26,7 +26,7 @@ from asr_textprep.pronounce.phones import (
 )
 from asr_textprep.pronounce.spelling import in_dialect
 from asr_textprep.script.buckwalter import to_buckwalter
-from asr_textprep.script.dialect import MSA, Dialect
+from asr_textprep.script.dialect import DIALECTS, MSA, Dialect
 from asr_textprep.script.letter_names import GRAPHEMES
 from asr_textprep.script.letters import (
     ARTICLE,
@@ -165,9 +165,10 @@ def weigh_variants(
     texts = list(numbering)
 
     # [pair, start, end]. Only a weak first vowel sounds different after a word than after a pause.
-    weights = np.add.reduceat(
-        counts.weights[:, None, None] * _shares(dialect)[counts.contexts], firsts
-    )
+    names = [own.dialect if own else MSA.name for own in map(Transcription.parse, counts.spoken)]
+    tables = np.array(list(map(list(DIALECTS).index, names)), np.int64)[counts.readings]
+    shares = np.stack(list(map(_shares, DIALECTS.values())))[tables, counts.contexts]
+    weights = np.add.reduceat(counts.weights[:, None, None] * shares, firsts)
     is_fixed = np.array([row[0][0] != ONSET and ELIDED not in row[0] for row in rows], bool)[
         row_ids
     ]

@@ -19,7 +19,7 @@ _MARKS = {"fatha": FATHA, "damma": DAMMA, "kasra": KASRA, "sukun": SUKUN}
 class Dialect:
     """The tables in ``data/<name>``, which explain their columns.
 
-    A table that it lacks is that of ``msa``.
+    A table that it lacks is that of ``colloquial``, which the dialects share, or else of ``msa``.
     Its number words are the tables of `normalize.numbers` under the same name.
     """
 
@@ -32,9 +32,11 @@ class Dialect:
 
     @classmethod
     def load(cls, name: DialectName) -> Self:
-        own = [path.stem for path in (Path(__file__).parent / "data" / name).glob("*.tsv")]
+        folders = ["msa"] if name == "msa" else ["msa", "colloquial", name]
+        data = Path(__file__).parent / "data"
+        found = {path.stem: own for own in folders for path in (data / own).glob("*.tsv")}
         clitics, phones, endings, joins, rules = (
-            read_table(__file__, f"{name if table in own else 'msa'}/{table}")
+            read_table(__file__, f"{found[table]}/{table}")
             for table in ("clitics", "phones", "endings", "joins", "rules")
         )
         return cls(
