@@ -46,6 +46,7 @@ SAID = {
     "فهمت": "/fihimt/",
     "مدرسة": "/madrasa/",
     "مختلفة": "/muxtalifa/",
+    "عليكم": "/ʕaleːkum/",
     "بني": "/bni/",
     "ظابط": "/zˤaːbitˤ/",
 }
@@ -73,6 +74,7 @@ def declared(folder):
         ("egyptian", "صاحب البيت", "sˤaħb ilbeːt"),
         ("levantine", "صاحب البيت", "sˤaːħb ilbeːt"),
         ("moroccan", "صاحب البيت", "sˤaːħib ilbeːt"),
+        ("egyptian", "عليكم البيت", "ʕaleːkum ilbeːt"),
         ("egyptian", "بنت جميلة", "binti ɡamiːla"),
         ("egyptian", "بنت. جميلة", "bint ɡamiːla"),
         ("egyptian", "انا فهمت", "ʔana fhimt"),

@@ -34,8 +34,11 @@ _RHYME = re.compile(f"[{_VOWELS}][^{_VOWELS}]*")
 _STARTS_WITH_CLUSTER = re.compile(_CONSONANT * 2)
 _ENDS_IN_CLUSTER = re.compile(f"{_CONSONANT * 2}$")
 # An unstressed high vowel in an open first syllable, or in a last one after an open syllable.
-_FIRST_HIGH_VOWEL = re.compile(f"{_CONSONANT}[iu](?={_CONSONANT}[{_VOWELS}])")
-_LAST_HIGH_VOWEL = re.compile(f"([{_VOWELS}])({STRESS}?({_CONSONANT}))[iueo](?!\\3)({_CONSONANT})$")
+# That after a glottal stop stays, and so does that of -kum and -hum.
+_FIRST_HIGH_VOWEL = re.compile(f"(?!C){_CONSONANT}[iu](?={_CONSONANT}[{_VOWELS}])")
+_LAST_HIGH_VOWEL = re.compile(
+    f"([{_VOWELS}])({STRESS}?(?![kh][uo][mn])({_CONSONANT}))[iueo](?!\\3)({_CONSONANT})$"
+)
 
 
 def _stressed_syllable(rhymes: list[str], rules: frozenset[str]) -> int:
