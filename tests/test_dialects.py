@@ -215,6 +215,15 @@ def test_a_lexicon_has_variants_and_joined_forms(write, tmp_path):
     assert declared(tmp_path / "a") == {*PHONES, *DIALECT_PHONES}
 
 
+def test_a_word_list_gets_the_regional_sounds_of_qaf(write, tmp_path):
+    entries = build_lexicon(
+        write("a.txt", "قال\nطريق\n"), tmp_path / "a", dialect="levantine"
+    ).entries
+    for word, start in (("قال", "{} aa l"), ("طريق", "tx a r ii {}")):
+        own = variants(entries, word)
+        assert own[start.format("gs")] == 1 > own[start.format("g")] > 0.05
+
+
 @pytest.mark.parametrize("scheme", ["d2", "d2+al"])
 def test_morphemes_add_up_to_their_word(write, tmp_path, scheme):
     corpus, options = write("a.txt", "\n".join(EGYPTIAN)), {"dialect": "egyptian"}

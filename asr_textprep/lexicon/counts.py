@@ -95,6 +95,13 @@ class Counts(NamedTuple):
         is_first = (np.diff(self.owners, prepend=-1) | np.diff(self.readings, prepend=-1)) != 0
         return np.flatnonzero(is_first), is_first.cumsum() - 1
 
+    def ranked(self, firsts: Ids, pairs: Ids) -> tuple[NDArray[np.float64], Ids]:
+        """For the result of `pairs`: each pair's weight, and the heaviest pair of its owner."""
+        owners, weights = self.owners[firsts], np.bincount(pairs, self.weights).astype(np.float64)
+        return weights, np.lexsort((-weights.astype(np.float32), owners))[
+            owners.searchsorted(owners)
+        ]
+
 
 class CountTable:
     """The sum of many `Counts`. Its memory grows with the distinct rows, not with the text."""

@@ -27,6 +27,7 @@ from asr_textprep.lexicon.counts import (
 )
 from asr_textprep.lexicon.entries import SILENT_WORD, SPOKEN_NOISE, Entry, Limits, likeliest
 from asr_textprep.lexicon.pruning import without_noise
+from asr_textprep.lexicon.regions import with_regions
 from asr_textprep.lexicon.variants import Units, letter_units, weigh_variants
 from asr_textprep.ngram.text import SPECIAL_WORDS, UNKNOWN
 from asr_textprep.pronounce.endings import End
@@ -112,7 +113,7 @@ class Lexicographer:
         self, units: Units, is_standard: bool, batch: _Headwords
     ) -> tuple[Ids, list[float], list[str]]:
         """The columns of a batch's entries: headword id, probability and pronunciation."""
-        counts = without_noise(self._completed(batch))
+        counts = without_noise(with_regions(self._completed(batch)))
         variants = weigh_variants(
             batch.headwords, counts, units, self.pronouncer.dialect, is_standard
         )

@@ -17,7 +17,7 @@ from asr_textprep.script.letters import ALEF, BEH, FEH, LAM, MARKS, SHADDA, SUKU
 # The least share of a reading whose stem is: the best reading's, so that only its ending differs;
 # another that the training text has; new, in a word with no known stem; new beside a known one.
 _SAME_STEM, _KNOWN_STEM, _NEW_WORD, _NEW_STEM = 0.01, 0.03, 0.12, 0.25
-# A reading in a dialect, whose model gives the regional variants small shares.
+# A reading in a dialect. This share doubles too.
 _IN_DIALECT = 0.01
 # A word that is met this often shows its real readings in context, so the first two shares double.
 _OFTEN = 30
@@ -34,20 +34,20 @@ def without_noise(counts: Counts) -> Counts:
     """
     firsts, pairs = counts.pairs()
     owners, readings = counts.owners[firsts], counts.readings[firsts]
-    weights, totals = np.bincount(pairs, counts.weights), np.bincount(counts.owners, counts.weights)
+    weights, best = counts.ranked(firsts, pairs)
+    totals = np.bincount(counts.owners, counts.weights)
     numbering = Numbering[str]()
     texts = list(map(marked, counts.spoken))
     stems = np.array([numbering[word.rstrip(MARKS)] for word in texts], np.int64)[readings]
     is_known = are_attested(list(numbering))[stems]
-    best = np.lexsort((-weights.astype(np.float32), owners))[owners.searchsorted(owners)]
     least = np.select(
         [stems == stems[best], is_known, np.bincount(owners, is_known)[owners] == 0],
         [_SAME_STEM, _KNOWN_STEM, _NEW_WORD],
         _NEW_STEM,
     )
-    least = least * np.minimum(1 + totals[owners] / _OFTEN, np.where(least < _NEW_WORD, 2, 1))
     in_dialect = np.array([SEPARATOR in word for word in counts.spoken])[readings]
     least[in_dialect] = _IN_DIALECT
+    least = least * np.minimum(1 + totals[owners] / _OFTEN, np.where(least < _NEW_WORD, 2, 1))
     is_possible = np.array([not _DOUBLY_MARKED.match(word) for word in counts.spoken])[readings]
     is_possible |= in_dialect
     is_kept = is_possible & (weights >= least * totals[owners]) | (best == np.arange(len(best)))
