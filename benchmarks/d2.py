@@ -3,7 +3,7 @@
     python benchmarks/d2.py SET...
 
 A SET has a word on each line and then its accepted D2 forms, with tabs between. An empty line ends
-a sentence.
+a sentence. One with a dialect in its name is read in that dialect, and only its splits count.
 """
 
 import argparse
@@ -13,6 +13,7 @@ from pathlib import Path
 from timing import print_head, print_row
 
 from asr_textprep.decompose import Decomposer
+from asr_textprep.script.dialect import DIALECTS
 
 FORM = re.compile(r"(?:\S+\+ )*\S+")
 
@@ -45,8 +46,15 @@ def main() -> None:
     for path in parser.parse_args().sets:
         sentences = read_sentences(path)
         written = [" ".join(word for word, *_ in sentence) for sentence in sentences]
-        for name, lines in (("As written", written), ("Folded", map(folded, written))):
-            found = zip(sentences, Decomposer().lines(lines), strict=True)
+        dialect = next((name for name in DIALECTS if name in path.stem), None)
+        runs = [("As written", written, dialect or "auto")]
+        runs += [
+            ("With `auto`", written, "auto")
+            if dialect
+            else ("Folded", map(folded, written), "auto")
+        ]
+        for name, lines, option in runs:
+            found = zip(sentences, Decomposer(dialect=option).lines(lines), strict=True)
             words = [word for pair in found for word in errors(*pair)]
             rates = (f"{100 * sum(kind) / len(words):.2f}" for kind in zip(*words, strict=True))
             print_row(f"`{path.stem}`", f"{len(words):,}", name, *rates)

@@ -14,10 +14,12 @@ from asr_textprep.corpus.formats.record import Record
 from asr_textprep.corpus.notes import Event, Note, Notes, digest
 from asr_textprep.corpus.records import Corpus
 from asr_textprep.errors import TextprepError, check_choice
+from asr_textprep.models import Models
 from asr_textprep.models.handles import ModelHandle
 from asr_textprep.models.kinds import BACKMAPPER, LOADERS
 from asr_textprep.ngram import Lattices, best_choices
 from asr_textprep.ngram.text import UNKNOWN_ID
+from asr_textprep.normalize.routing import dialects_of
 from asr_textprep.script.clitics import attach
 from asr_textprep.script.letters import ARTICLE, strip_marks
 
@@ -76,7 +78,7 @@ class Backmapper(Filter):
         bonuses = _PRIOR_WEIGHT * model.priors[lattices.arcs]
         places = best_choices(model.ngrams, lattices._replace(bonuses=bonuses)).tolist()
         chosen = (slot[place] for slot, place in zip(slots, places, strict=True))
-        return [
+        mapped = [
             " ".join(
                 [
                     group.before
@@ -87,6 +89,12 @@ class Backmapper(Filter):
             )
             for index, line in enumerate(grouped)
         ]
+        if not model.has_dialect:
+            return mapped
+        # A line in a dialect has kept its spelling, so the habits of standard lines do not apply.
+        joined = [" ".join([g.before + g.joined + g.after for g in line]) for line in grouped]
+        names = dialects_of(joined, Models())
+        return [a if name == "msa" else b for a, b, name in zip(mapped, joined, names, strict=True)]
 
     def sources(self, line: str, result: str) -> Sequence[tuple[str, range]]:
         bounds = pairwise(accumulate((group.tokens for group in self._groups(line)), initial=0))

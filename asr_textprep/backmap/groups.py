@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from asr_textprep.corpus.tags import TAG_PHONES
 from asr_textprep.script.clitics import CONJUNCTIONS, attach
-from asr_textprep.script.letters import ARTICLE, LETTERS, MARKS, strip_marks
+from asr_textprep.script.letters import ARTICLE, FEH, LETTERS, MARKS, WAW, strip_marks
 from asr_textprep.script.markers import CLITICS, GOES_ON, MARKED_CLITIC, MARKER, unescape
 from asr_textprep.script.tables import CACHED_WORDS
 from asr_textprep.script.words import CLUSTER
@@ -55,6 +55,12 @@ def slot(clitic: str) -> int:
     return 0 if clitic in CONJUNCTIONS else 2 if clitic == ARTICLE else 1
 
 
+def _may_follow(clitics: tuple[str, ...], clitic: str) -> bool:
+    """In Moroccan, f- is also the preposition "in", and so can follow "and"."""
+    is_in = [*map(strip_marks, (*clitics, clitic))] == [WAW, FEH]
+    return is_in or slot(clitic) > slot(clitics[-1])
+
+
 @lru_cache(CACHED_WORDS)
 def _parse(token: str, tokens: int) -> Group:
     if clitic := MARKED_CLITIC.fullmatch(token):
@@ -71,7 +77,7 @@ def _parse(token: str, tokens: int) -> Group:
 @lru_cache(CACHED_WORDS)
 def _extended(waiting: Group, group: Group) -> Group | None:
     """Proclitics with what follows them, if it is a stem or a proclitic that may come next."""
-    fits = group.stem or (group.clitics and slot(group.clitics[0]) > slot(waiting.clitics[-1]))
+    fits = group.stem or (group.clitics and _may_follow(waiting.clitics, group.clitics[0]))
     if group.before or not fits:
         return None
     clitics, tokens = waiting.clitics + group.clitics, waiting.tokens + group.tokens

@@ -55,6 +55,8 @@ def write_tuple_model(
     np.savez_compressed(draft.path / _COUNTS, counts=counts)
     draft.details["settings"] = {"scheme": scheme, "order": order, "prune": prune}
     draft.details["habit"] = _habit(model.words)
+    if forms.has_dialect:
+        draft.details["has_dialect"] = True
 
 
 class TupleModel:
@@ -66,6 +68,8 @@ class TupleModel:
     def __init__(self, folder: Path) -> None:
         manifest = open_model(folder, BACKMAPPER, [_FILE, _COUNTS])
         self.in_habit = _HABITS.get(manifest.get("habit", ""), str)
+        self.has_dialect = manifest.get("has_dialect", False)
+        """Whether the corpus had lines in a dialect, whose morphemes were never respelled."""
         self.ngrams = read_binary(folder / _FILE)
         with np.load(folder / _COUNTS) as saved:
             self.priors = np.log10(np.maximum(saved["counts"], 1))

@@ -110,10 +110,8 @@ class ParseArcs:
 
     def _is_common(self, parse: Parse) -> bool:
         """A short stem behind a proclitic must be commoner: it can be the end of a new name."""
-        ngrams = self._model.ngrams
-        (stem,) = ngrams.number(model_tokens(parse)[-1:])
         least = _WELL_KNOWN + _SHORT_STEM * parse.split.clitic_count * (len(parse.letters) < 5)
-        return bool(ngrams.log_probs.item(stem + 1) > least)
+        return self._model.log_prob(parse) > least
 
     def _options(self, words: dict[str, Word]) -> dict[str, dict[Parse, float]]:
         """Each word's parses, with their bonuses."""

@@ -20,7 +20,9 @@ from asr_textprep.utterance import Parse, Utterance
 
 Ids = NDArray[np.int64]
 
-_SPLIT_IDS = {split: i for i, split in enumerate(SPLITS)}
+# With those of a dialect's two-letter particles.
+_SPLITS = (*SPLITS, *(split._replace(particle=2) for split in SPLITS if split.particle))
+_SPLIT_IDS = {split: i for i, split in enumerate(_SPLITS)}
 
 
 class FormLines(NamedTuple):
@@ -32,6 +34,8 @@ class FormLines(NamedTuple):
     splits: bytes
     ids: Ids
     lengths: list[int]
+    has_dialect: bool
+    """Whether any of the lines is in a dialect."""
 
     def lines(self, running: Sequence[str]) -> list[str]:
         """Each line's text, from a text for each running word."""
@@ -65,6 +69,7 @@ def form_lines(utterances: Sequence[Utterance], notes: list[Note]) -> FormLines:
         bytes([_SPLIT_IDS[parse.split] if parse else 0 for _, parse in forms]),
         ids,
         list(map(len, rows)),
+        any(utterance.dialect != "msa" for utterance in utterances),
     )
 
 
@@ -114,6 +119,7 @@ class Forms:
         self.parses: list[Parse | None] = [None] * len(self.words)
         self._written: dict[Scheme, list[str]] = {}
         self.counts = FormCounts()
+        self.has_dialect = False
 
     def add(self, lines: FormLines) -> Ids:
         """Count these lines. Returns the id of each of their distinct forms."""
@@ -121,8 +127,9 @@ class Forms:
         ids = np.fromiter(map(self._ids.__getitem__, keys), np.int64, len(keys))
         for word, letters, split in compress(keys, (ids >= len(self.words)).tolist()):
             self.words.append(word)
-            self.parses.append(Parse(letters, SPLITS[split]) if letters else None)
+            self.parses.append(Parse(letters, _SPLITS[split]) if letters else None)
         self.counts.add(ids[lines.ids])
+        self.has_dialect |= lines.has_dialect
         return ids
 
     def written(self, scheme: Scheme | None) -> list[str]:

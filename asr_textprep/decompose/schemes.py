@@ -25,6 +25,8 @@ def morphemes(parse: Parse, scheme: Scheme, text: str) -> list[str]:
     marked = list(text) if text == letters else _MARKED_LETTER.findall(text)
     # The letters that li took from the article come back bare.
     clitics, rest = marked[:count], [*stem[: len(stem) - len(letters) + count], *marked[count:]]
+    if split.particle > 1:
+        clitics[split.conjunction :] = ["".join(clitics[split.conjunction :])]
     # Before a sun letter the article sounds different, so it stays with its stem.
     has_article = split.article and stem.startswith(ARTICLE)
     if scheme == "d2+al" and has_article and stem[len(ARTICLE)] not in SUN_LETTERS:

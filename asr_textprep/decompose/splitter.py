@@ -9,6 +9,7 @@ import numpy as np
 
 from asr_textprep.decompose import misspellings
 from asr_textprep.decompose.candidates import ParseArcs
+from asr_textprep.decompose.colloquial import split_in_dialect
 from asr_textprep.decompose.vocabulary import MorphemeModel
 from asr_textprep.diacritize.analyser import cached_analyser
 from asr_textprep.diacritize.tokens import engine_tokens
@@ -16,6 +17,7 @@ from asr_textprep.diacritize.wordlist import word_list
 from asr_textprep.models import Models
 from asr_textprep.ngram import Lattices, best_choices
 from asr_textprep.ngram.ragged import ranges
+from asr_textprep.normalize.routing import by_dialect
 from asr_textprep.script.tables import CACHED_WORDS
 from asr_textprep.utterance import Utterance
 
@@ -50,6 +52,14 @@ class Splitter:
         return known
 
     def __call__(self, utterances: Sequence[Utterance]) -> None:
+        for name, places in by_dialect(utterances).items():
+            own = [utterances[i] for i in places]
+            if name == "msa":
+                self._standard(own)
+            else:
+                split_in_dialect(own, self._models)
+
+    def _standard(self, utterances: Sequence[Utterance]) -> None:
         model: MorphemeModel = self._models.decomposer.get()
         rows = [list(chain.from_iterable(map(engine_tokens, u.tokens))) for u in utterances]
         tokens = list(chain.from_iterable(rows))

@@ -37,13 +37,20 @@ class MorphemeModel:
             if self._stems.setdefault(key, stem) is not stem:
                 self._stems[key] += f" {stem}"
 
+    def log_prob(self, parse: Parse) -> float:
+        """The log10 probability of a parse's stem, out of context."""
+        (stem,) = self.ngrams.number([_stem_token(*parse)])
+        return float(self.ngrams.log_probs.item(stem + 1))
+
+    def spellings(self, letters: str, split: Split) -> list[Parse]:
+        """`letters` with this split, in each known spelling of its stem."""
+        count, stems = (
+            split.clitic_count,
+            self._stems.get(skeleton(_stem_token(letters, split)), ""),
+        )
+        # li takes the article's first letters, so the stem is counted from its end.
+        return [Parse(letters[:count] + x[count - len(letters) :], split) for x in stems.split()]
+
     def parses(self, letters: str) -> list[Parse]:
         """Each way to read `letters` as proclitics and a known stem, in any of its spellings."""
-        parses = []
-        for split in possible_splits(letters):
-            if stems := self._stems.get(skeleton(_stem_token(letters, split))):
-                count = split.clitic_count
-                # li takes the article's first letters, so the stem is counted from its end.
-                for stem in stems.split():
-                    parses.append(Parse(letters[:count] + stem[count - len(letters) :], split))
-        return parses
+        return [x for split in possible_splits(letters) for x in self.spellings(letters, split)]

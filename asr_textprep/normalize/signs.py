@@ -35,6 +35,7 @@ from asr_textprep.normalize.numbers.words import MSA, noun_phrase
 from asr_textprep.normalize.replacements import Replacement
 from asr_textprep.script.clitics import CONJUNCTION, FUTURE, PREPOSITION, WITH_ARTICLE
 from asr_textprep.script.letters import ARTICLE, LETTERS, MARKS, TATWEEL, strip_marks
+from asr_textprep.script.markers import MARKED_CLITIC, MARKER
 from asr_textprep.script.tables import read_table
 
 SIGN_WORDS: defaultdict[str, dict[str, str]] = defaultdict(dict)
@@ -151,6 +152,7 @@ def _plus(start: int, left: str, right: str) -> Replacement | None:
         return None
     if name := _LAST_WORD.search(left):
         is_clitic = _MARKED_CLITIC.fullmatch(strip_marks(name[0])) or "+" in left.split()[-1]
+        is_clitic = is_clitic or bool(MARKED_CLITIC.fullmatch(name[0] + MARKER))
         return None if is_clitic else Replacement(start, start + 1, f" {SIGN_WORDS['name']['+']}")
     if not (number := _WHOLE_NUMBER.search(left)) or _LONG_DIGITS.search(number[0]):
         return None

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from asr_textprep.script.dialect import MSA, Dialect
@@ -19,6 +20,7 @@ from asr_textprep.script.letters import (
     LETTERS,
     NOON,
     TEH,
+    WAW,
     YEH,
 )
 from asr_textprep.script.tables import read_table
@@ -49,6 +51,7 @@ _TELLING = "".join([ALEFS, *CLITIC_MARKS, *PRONOUNS, *_PRESENT_PREFIXES])
 _AS_PLAIN = {ord(letter): letter if letter in _TELLING else DAL for letter in LETTERS}
 # Two proclitics, and one letter more than the longest pronoun. In a word so long, four decide.
 _DECIDING = 6
+_LONGEST_RUN = 3
 _FALSE_ARTICLE = re.compile(
     f"(?:{'|'.join(stem for stem, _ in read_table(__file__, 'false_articles'))})"
     rf"(?:{ALEF}{TEH})?{pronoun_suffix(first_person=True)}?\b"
@@ -65,10 +68,11 @@ class Article(IntEnum):
 
 
 class Split(NamedTuple):
-    """Which proclitics a word begins with. The particle is a preposition or the future's s."""
+    """Which proclitics a word begins with."""
 
     conjunction: bool
-    particle: bool
+    particle: int
+    """The letters of a preposition or a verb's particle: two only in a dialect (ha-yruuh)."""
     article: Article
 
     @property
@@ -122,6 +126,37 @@ def possible_splits(letters: str) -> tuple[Split, ...]:
     # A letter that is in no proclitic, prefix or pronoun stands for any other such.
     start = letters if len(letters) < _DECIDING else letters[:4].ljust(_DECIDING, DAL)
     return _splits_of(start.translate(_AS_PLAIN))
+
+
+@cache
+def _openings(dialect: Dialect) -> tuple[dict[str, Split], frozenset[str]]:
+    """Each run of a dialect's proclitics with its split, shortest first, and its pronouns."""
+    conjunctions = ("", *dialect.with_role("conjunction"))
+    particles = ("", *dialect.with_role("preposition", "future", "verbal"))
+    runs: dict[str, Split] = {}
+    for particle, conjunction in product(particles, conjunctions):
+        if conjunction != particle or not particle:
+            split = Split(bool(conjunction), len(particle), Article.ABSENT)
+            runs.setdefault(conjunction + particle, split)
+    return runs, frozenset(dialect.with_role("pronoun"))
+
+
+def dialect_splits(letters: str, dialect: Dialect) -> list[Split]:
+    """`possible_splits` in a dialect, one for each length. `attach` undoes each exactly."""
+    runs, pronouns = _openings(dialect)
+    splits = []
+    for count in range(max(1, min(len(letters) - 1, _LONGEST_RUN + 1))):
+        split, rest = runs.get(letters[:count]), letters[count:]
+        if split is None or (letters[:count] not in ("", WAW) and rest in pronouns):
+            continue
+        if not split.particle and rest.startswith(LAM + LAM) and len(rest) > _LONGEST_RUN:
+            continue  # no stem opens with two lams
+        opening = LAM if letters[:count].endswith(LAM) else ARTICLE
+        if rest.startswith(opening) and len(rest) > len(opening) + 1:
+            split = split._replace(article=Article.PRESENT)
+        if attach(letters[:count], split.stem(letters)) == letters:
+            splits.append(split)
+    return splits or [WHOLE]
 
 
 def has_clitic_marks(word: Word, split: Split) -> bool:

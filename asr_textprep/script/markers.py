@@ -1,16 +1,21 @@
 """How parts of words are marked in text, and how text that only looks like one is told apart."""
 
 import re
+from itertools import chain
 
 from asr_textprep.script.buckwalter import from_buckwalter
 from asr_textprep.script.clitics import CONJUNCTIONS, FUTURE, PREPOSITIONS
+from asr_textprep.script.dialect import DIALECTS
 from asr_textprep.script.letters import ARTICLE, MARKS
 
 MARKER = "+"
 # Kaldi's subword scripts end every piece but a word's last with this.
 GOES_ON = "@@"
 CLITICS = (*CONJUNCTIONS, *PREPOSITIONS, FUTURE, ARTICLE)
-_CLITIC = "|".join(f"[{MARKS}]*".join([*clitic, ""]) for clitic in CLITICS)
+_IN_DIALECTS = (own.with_role("preposition", "verbal") for own in DIALECTS.values())
+_CLITIC = "|".join(
+    f"[{MARKS}]*".join([*clitic, ""]) for clitic in dict.fromkeys(chain(CLITICS, *_IN_DIALECTS))
+)
 # Punctuation that opens a word stays in front of its first proclitic.
 MARKED_CLITIC = re.compile(rf"(\W*)({_CLITIC})\+")
 _LOOKALIKE = re.compile(rf"\W*(?:{_CLITIC})\\*\+|.+@\\*@")
