@@ -30,6 +30,10 @@ def test_proclitics_are_split_and_nothing_is_respelled(dialect, morphemes):
     assert strip_marks(Decomposer(dialect=dialect, vowelized=True)(line)) == morphemes
 
 
+def test_the_bundled_back_mapper_repeats_no_slip_of_its_text():
+    assert Backmapper()("ل+ الاعبين ل+ الحافظ") == "للاعبين للحافظ"
+
+
 def test_a_listed_word_stays_whole():
     split = Decomposer(dialect="egyptian", words={"بيعمل": "بِيِعْمِلْ"})
     assert split("وبيعمل بيكتب") == "و+ بيعمل ب+ يكتب"
@@ -47,7 +51,7 @@ def test_a_dialect_s_marker_is_escaped_and_is_not_read_out():
     st.sampled_from(["d2", "d2+al", "d2+s"]),
 )
 def test_every_split_of_any_word_is_joined_letter_for_letter(dialect, word, scheme):
-    for split in dialect_splits(word, DIALECTS[dialect]):
+    for split in dialect_splits(word, dialect):
         assert Backmapper()(decomposed(Parse(word, split), scheme)) == word
 
 

@@ -78,12 +78,17 @@ class Backmapper(Filter):
         bonuses = _PRIOR_WEIGHT * model.priors[lattices.arcs]
         places = best_choices(model.ngrams, lattices._replace(bonuses=bonuses)).tolist()
         chosen = (slot[place] for slot, place in zip(slots, places, strict=True))
+
+        def word(group: Group, i: int, index: int) -> str:
+            if i == UNKNOWN_ID:
+                return _by_rule(model, group, index, notes)
+            # The bundled text is in standard spelling, so where it differs it has a slip.
+            return group.joined if self._model.is_bundled and not group.rivals else model.words[i]
+
         mapped = [
             " ".join(
                 [
-                    group.before
-                    + (model.words[i] if i != UNKNOWN_ID else _by_rule(model, group, index, notes))
-                    + group.after
+                    group.before + word(group, i, index) + group.after
                     for group, i in zip(line, islice(chosen, len(line)), strict=True)
                 ]
             )

@@ -26,10 +26,10 @@ Options = dict[Parse, float]
 
 
 def _options(dialect: str, stems: MorphemeModel, token: str) -> Options:
-    """The parses of a token, the whole word first, with what the standard stems say of each."""
+    """The parses of a token, with what the standard stems say of each."""
     letters = parse_word(token).letters
     fused = fused_split(letters)
-    splits = [fused] if fused else dialect_splits(letters, DIALECTS[dialect])
+    splits = [fused] if fused else dialect_splits(letters, dialect)
     if len(splits) == 1:
         return {Parse(letters, splits[0]): 0.0}
     options = {}
@@ -43,7 +43,8 @@ def _options(dialect: str, stems: MorphemeModel, token: str) -> Options:
 
 
 @lru_cache(len(DIALECTS))
-def _known_options(dialect: str, stems: MorphemeModel) -> Interned[str, Options]:
+def _known_options(dialect: str, stems: MorphemeModel, model_key: object) -> Interned[str, Options]:
+    """A token's options are cut down to one once the dialect model with this key has chosen."""
     return Interned(partial(_options, dialect, stems))
 
 
@@ -63,7 +64,7 @@ def split_in_dialect(utterances: Sequence[Utterance], models: Models) -> None:
     A word has one split wherever it stands, and the dialect model is asked only if it can have two.
     """
     dialect, words = utterances[0].dialect, word_list(models)
-    known = _known_options(dialect, models.decomposer.get())
+    known = _known_options(dialect, models.decomposer.get(), models.dialect_model.key)
     chosen: dict[str, Parse] = {}
     asked: dict[str, Options] = {}
     for token in dict.fromkeys(t.text for u in utterances for t in u.tokens if t.is_arabic):
@@ -75,6 +76,8 @@ def split_in_dialect(utterances: Sequence[Utterance], models: Models) -> None:
     if asked:
         model: DialectModel = models.dialect_model.get()
         found = model.engine(dialect).rank([*asked], [1] * len(asked), _READINGS)
-        chosen.update(zip(asked, map(_likeliest, asked.values(), found), strict=True))
+        for (token, options), readings in zip(asked.items(), found, strict=True):
+            chosen[token] = _likeliest(options, readings)
+            known[token] = {chosen[token]: 0.0}
     for utterance in utterances:
         utterance.parses = [chosen[t.text] if t.is_arabic else None for t in utterance.tokens]

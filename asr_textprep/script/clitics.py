@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from asr_textprep.script.dialect import MSA, Dialect
+from asr_textprep.script.dialect import DIALECTS, MSA, Dialect
 from asr_textprep.script.letters import (
     ALEF,
     ALEF_HAMZA_ABOVE,
@@ -52,6 +52,10 @@ _AS_PLAIN = {ord(letter): letter if letter in _TELLING else DAL for letter in LE
 # Two proclitics, and one letter more than the longest pronoun. In a word so long, four decide.
 _DECIDING = 6
 _LONGEST_RUN = 3
+_PRESENT = f"[{''.join(_PRESENT_PREFIXES)}].."
+# For each role of a particle, how the stem after it must start.
+_BEFORE = {"preposition": "", "fusing": "", "future": _PRESENT, "verbal": _PRESENT, "we": NOON}
+PARTICLE_ROLES = tuple(_BEFORE)
 _FALSE_ARTICLE = re.compile(
     f"(?:{'|'.join(stem for stem, _ in read_table(__file__, 'false_articles'))})"
     rf"(?:{ALEF}{TEH})?{pronoun_suffix(first_person=True)}?\b"
@@ -129,26 +133,31 @@ def possible_splits(letters: str) -> tuple[Split, ...]:
 
 
 @cache
-def _openings(dialect: Dialect) -> tuple[dict[str, Split], frozenset[str]]:
-    """Each run of a dialect's proclitics with its split, shortest first, and its pronouns."""
-    conjunctions = ("", *dialect.with_role("conjunction"))
-    particles = ("", *dialect.with_role("preposition", "future", "verbal"))
-    runs: dict[str, Split] = {}
-    for particle, conjunction in product(particles, conjunctions):
-        if conjunction != particle or not particle:
+def _openings(name: str) -> dict[str, tuple[Split, re.Pattern[str]]]:
+    """Each run of a dialect's proclitics, with its split and a pattern for what can follow."""
+    dialect = DIALECTS[name]
+    no_pronoun = f"(?!{pronoun_suffix(dialect)}$)"
+    particles = {"": no_pronoun} | {
+        letters: no_pronoun + _BEFORE[role]
+        for letters, role, _ in dialect.clitics
+        if role in _BEFORE
+    }
+    runs = {run: (Split(bool(run), 0, Article.ABSENT), re.compile("")) for run in ("", WAW)}
+    for particle, conjunction in product(particles, ("", *dialect.with_role("conjunction"))):
+        if conjunction != particle:
             split = Split(bool(conjunction), len(particle), Article.ABSENT)
-            runs.setdefault(conjunction + particle, split)
-    return runs, frozenset(dialect.with_role("pronoun"))
+            runs.setdefault(conjunction + particle, (split, re.compile(particles[particle])))
+    return runs
 
 
-def dialect_splits(letters: str, dialect: Dialect) -> list[Split]:
+def dialect_splits(letters: str, dialect: str) -> list[Split]:
     """`possible_splits` in a dialect, one for each length. `attach` undoes each exactly."""
-    runs, pronouns = _openings(dialect)
-    splits = []
-    for count in range(max(1, min(len(letters) - 1, _LONGEST_RUN + 1))):
-        split, rest = runs.get(letters[:count]), letters[count:]
-        if split is None or (letters[:count] not in ("", WAW) and rest in pronouns):
+    runs, splits = _openings(dialect), []
+    for count in range(min(len(letters) - 1, _LONGEST_RUN + 1)):
+        run, rest = runs.get(letters[:count]), letters[count:]
+        if not (run and run[1].match(rest)):
             continue
+        split = run[0]
         if not split.particle and rest.startswith(LAM + LAM) and len(rest) > _LONGEST_RUN:
             continue  # no stem opens with two lams
         opening = LAM if letters[:count].endswith(LAM) else ARTICLE

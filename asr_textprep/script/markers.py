@@ -4,7 +4,7 @@ import re
 from itertools import chain
 
 from asr_textprep.script.buckwalter import from_buckwalter
-from asr_textprep.script.clitics import CONJUNCTIONS, FUTURE, PREPOSITIONS
+from asr_textprep.script.clitics import CONJUNCTIONS, FUTURE, PARTICLE_ROLES, PREPOSITIONS
 from asr_textprep.script.dialect import DIALECTS
 from asr_textprep.script.letters import ARTICLE, MARKS
 
@@ -12,7 +12,7 @@ MARKER = "+"
 # Kaldi's subword scripts end every piece but a word's last with this.
 GOES_ON = "@@"
 CLITICS = (*CONJUNCTIONS, *PREPOSITIONS, FUTURE, ARTICLE)
-_IN_DIALECTS = (own.with_role("preposition", "verbal") for own in DIALECTS.values())
+_IN_DIALECTS = (own.with_role(*PARTICLE_ROLES) for own in DIALECTS.values())
 _CLITIC = "|".join(
     f"[{MARKS}]*".join([*clitic, ""]) for clitic in dict.fromkeys(chain(CLITICS, *_IN_DIALECTS))
 )
