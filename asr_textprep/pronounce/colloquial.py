@@ -31,7 +31,8 @@ _CONSONANT = f"[^{_VOWELS}{STRESS}{ELIDED}]"
 _SHORTENED = str.maketrans("AIUYO", "aiuiu")
 
 _RHYME = re.compile(f"[{_VOWELS}][^{_VOWELS}]*")
-_STARTS_WITH_CLUSTER = re.compile(_CONSONANT * 2)
+# A glide before a consonant is as good as a vowel: w-ktiir.
+_STARTS_WITH_CLUSTER = re.compile("(?![wy])" + _CONSONANT * 2)
 _ENDS_IN_CLUSTER = re.compile(f"{_CONSONANT * 2}$")
 # An unstressed high vowel in an open first syllable, or in a last one after an open syllable.
 # That after a glottal stop stays, and so does that of -kum and -hum.
