@@ -20,7 +20,7 @@ from asr_textprep.diacritize import Diacritizer
 from asr_textprep.diacritize.transcription import phones_in
 from asr_textprep.lexicon import build_lexicon
 from asr_textprep.lexicon.exports import Export
-from asr_textprep.models import BUNDLED
+from asr_textprep.models import BUNDLED, Models
 from asr_textprep.prepare import prepare
 from asr_textprep.pronounce import Phonemizer
 from asr_textprep.pronounce.phones import DIALECT_PHONES, PHONES
@@ -165,6 +165,14 @@ def test_a_model_from_the_first_release_reads_every_line(tmp_path):
     found = Diacritizer(tmp_path / "model")(EGYPTIAN[0])
     assert found == Diacritizer(tmp_path / "model", dialect="msa")(EGYPTIAN[0])
     assert found != Diacritizer()(EGYPTIAN[0])
+
+
+def test_a_user_s_dialect_model_reads_only_the_lines_in_dialect(tmp_path):
+    own = shutil.copytree(BUNDLED / "dialects", tmp_path / "model")
+    models = Models(own)
+    assert (models.dialect_model.folder, models.diacritizer.is_bundled) == (own, True)
+    lines = [STANDARD[0], EGYPTIAN[0]]
+    assert list(Phonemizer(model=own).lines(lines)) == list(Phonemizer().lines(lines))
 
 
 def test_standard_arabic_does_not_load_the_dialect_model():

@@ -35,7 +35,7 @@ def _is_vowelized_as_standard(line: str) -> bool:
     """Whether a line has marks, and case endings among them."""
     if not is_vowelized(line):
         return False
-    return 4 * len(_CASE_ENDING.findall(line)) > len(_NO_ENDING.findall(line))
+    return 3 * len(_CASE_ENDING.findall(line)) > len(_NO_ENDING.findall(line))
 
 
 def dialects_of(lines: Sequence[str], models: Models) -> list[DialectName]:

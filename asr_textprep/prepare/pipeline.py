@@ -95,6 +95,8 @@ def prepare(
     versions = {name: version(name) for name in ("numpy", "onnxruntime")} | {
         "decomposer": models.decomposer.checksum,
         "diacritizer": models.diacritizer.checksum,
+        "dialects": models.dialect_model.checksum,
+        "identifier": models.identifier.checksum,
     }
     settings = versions, corpus.tags, jeem, models.fingerprint
     journal, occurrences = Journal(journal_folder(output), workers, settings), Occurrences()
