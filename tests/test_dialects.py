@@ -216,10 +216,14 @@ def test_a_proclitic_s_phones(letters, count, phones, expected):
 
 
 def test_a_lexicon_has_variants_and_joined_forms(write, tmp_path):
-    corpus, words = write("a.txt", "في البيت قلب\nبيت البيت\n"), SAID | {"قلب": "/ʔalb|galb/"}
+    corpus, words = (
+        write("a.txt", "في البيت قلب\nبيت البيت\nمدرسة\n"),
+        SAID | {"قلب": "/ʔalb|galb/"},
+    )
     entries = build_lexicon(corpus, tmp_path / "a", dialect="levantine", words=words).entries
     assert variants(entries, "قلب") == {"gs a l b": 1, "g a l b": 1}
     assert set(variants(entries, "البيت")) == {"i l b ee t", "l b ee t"}
+    assert list(variants(entries, "مدرسة")) == ["m a d r a s a", "m a d r a s e t"]
     assert declared(tmp_path / "a") == {*PHONES, *DIALECT_PHONES}
 
 

@@ -18,8 +18,9 @@ from asr_textprep.pronounce.phones import (
     SYMBOLS,
 )
 from asr_textprep.pronounce.spelling import in_dialect
+from asr_textprep.script.clitics import WITH_ARTICLE
 from asr_textprep.script.dialect import DIALECTS, Dialect
-from asr_textprep.script.letters import ALEFS, ARTICLE, JEEM, QAF, strip_marks
+from asr_textprep.script.letters import ALEFS, ARTICLE, JEEM, QAF, TEH_MARBUTA, strip_marks
 from asr_textprep.script.tables import read_table
 
 _SYMBOL_OF = {ipa: symbol for symbol, ipa in NAMES["ipa"].items()}
@@ -30,6 +31,7 @@ _VOWELS = ALL_SHORT + ALL_LONG
 _CONSONANT = f"[^{_VOWELS}{STRESS}{ELIDED}]"
 _SHORTENED = str.maketrans("AIUYO", "aiuiu")
 
+_HAS_ARTICLE = re.compile(WITH_ARTICLE)
 _RHYME = re.compile(f"[{_VOWELS}][^{_VOWELS}]*")
 # A glide before a consonant is as good as a vowel: w-ktiir.
 _STARTS_WITH_CLUSTER = re.compile("(?![wy])" + _CONSONANT * 2)
@@ -92,8 +94,18 @@ def _before_vowel(word: str, rules: frozenset[str]) -> str:
     return word[: end.start()] + vowel + end[2] + end[4]
 
 
+def _in_construct(word: str, letters: str, rules: frozenset[str]) -> str:
+    """With the t of a teh marbuta, unless the word has it already or has the article."""
+    if letters[-1] != TEH_MARBUTA or word[-1] not in ALL_SHORT or _HAS_ARTICLE.match(letters):
+        return word
+    return word[:-1] + next(end for end in ("it", "et", "at") if f"construct_{end}" in rules)
+
+
 def dialect_forms(word: Transcription, standard: Dialect) -> WordForms:
-    """Every form of a word. Of `standard`, only the phone for jeem counts."""
+    """Every form of a word. Of `standard`, only the phone for jeem counts.
+
+    Only lexicons use the `clipped` one, which here is the construct.
+    """
     rules, letters = DIALECTS[word.dialect].rules, strip_marks(word.text)
     plain = _symbols(word, letters, standard)
     alone = _with_weak_start(_with_stress(plain, word.unstressed, rules), letters, rules)
@@ -102,7 +114,7 @@ def dialect_forms(word: Transcription, standard: Dialect) -> WordForms:
         helped if "helps_after_cluster" in rules and _ENDS_IN_CLUSTER.search(plain) else alone,
         _before_vowel(alone, rules),
         helped if "helps_before_cluster" in rules else alone,
-        alone,
+        _in_construct(alone, letters, rules),
     ]
     if letters in _WEAK_WORDS:
         running = [form.replace(STRESS, "") + STEM_START for form in running]
