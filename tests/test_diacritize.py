@@ -91,7 +91,7 @@ def test_every_word_of_a_very_long_line_is_vowelized():
 @given(strategies.lines)
 def test_marks_on_bare_text_are_complete_and_possible(lines):
     bare = [" ".join(parse_word(w).letters for w in WORD.findall(line)) for line in lines]
-    for typed in " ".join(restore.lines(bare)).split():
+    for typed in " ".join(Diacritizer(restore_spelling=True, dialect="msa").lines(bare)).split():
         word = parse_word(typed)
         assert is_complete(word) and in_convention(word) == word
         assert not re.search(f"[^لوي]{SUKUN}.{SHADDA}", typed), "three consonants never meet so"

@@ -61,6 +61,8 @@ def test_manifest_records_versions_settings_and_checksums(prepared):
         "onnxruntime",
         "diacritizer",
         "decomposer",
+        "dialects",
+        "identifier",
     }
     assert manifest["settings"]["order"] == 4
     assert manifest["inputs"][0]["sha256"] == hashlib.sha256(EXAMPLE.read_bytes()).hexdigest()
