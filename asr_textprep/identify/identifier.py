@@ -5,6 +5,7 @@ so a topic or a conversational tone counts for nothing. Marks, hamza and dots ar
 typists apart, and a line keeps its dialect when it is vowelized.
 """
 
+import gzip
 import json
 import re
 from collections.abc import Iterable, Sequence
@@ -17,7 +18,7 @@ from asr_textprep.script.letters import LETTERS, strip_marks
 from asr_textprep.script.spelling import skeleton
 from asr_textprep.script.words import ATTACHED, WORD, WORD_LETTERS, parse_word
 
-FILE = "evidence.json"
+FILE = "evidence.json.gz"
 _LETTERS = re.compile(f"[{LETTERS}]+")
 _UNUSUAL = re.compile(f"[{''.join(set(WORD_LETTERS) - set(LETTERS))}{ATTACHED}]")
 
@@ -44,7 +45,7 @@ class Identifier:
         settings = open_model(folder, IDENTIFIER, [FILE])["settings"]
         self._dialects: list[str] = settings["dialects"]
         self._threshold: float = settings["threshold"]
-        table = json.loads((folder / FILE).read_bytes())
+        table = json.loads(gzip.decompress((folder / FILE).read_bytes()))
         self._cues = frozenset(table["cues"].split())
         # The evidence against Standard Arabic, and then that for each dialect.
         self._evidence: dict[str, list[int]] = {}

@@ -4,6 +4,7 @@ python recipes/identifier/train.py DATA asr_textprep/models/identifier
 """
 
 import argparse
+import gzip
 import json
 import math
 import sys
@@ -39,19 +40,18 @@ THRESHOLD = 4.5
 FLOOR = 5e-6
 AFFIX_FLOOR = 2e-5
 # The least frequency of a cue in its dialects, whose texts lack whole regions and registers.
-CUE_FREQUENCY = 2e-4
+CUE_FREQUENCY = 6e-4
 # Between dialects, a cue counts this many times: other words follow the topics of the texts.
-CUE_WEIGHT = 3
+CUE_WEIGHT = 4
 # The share of its frequency that a word lends to the other dialects.
 SHARED = 0.05
-# Only what is so many times as common as in any standard genre counts as dialect.
-MARGIN = 2
-# A word that is no cue may be a name or a topic, so it cannot decide alone.
-MOST_UNLISTED = 1.5
+# A cue picks lines if it is rarer than this in standard text, or ten times as common in a dialect.
+RARE = 2e-5
+# The most evidence of a word. One that is no cue may be a name or a topic, and cannot decide alone.
+MOST, MOST_UNLISTED = 5, 1.5
 AFFIX_WEIGHT = 0.5
-STANDARD_WEIGHT = 0.5
-# A word with this much evidence is a reason to weigh its line.
-CLEAR = 1.5
+# A line is weighed only if it has a word with this much evidence, before the limit above.
+CLEAR, CLEAR_UNLISTED = 1.5, 2.5
 
 Line = list[str]
 Frequencies = dict[str, float]
@@ -90,8 +90,8 @@ def evidence(standard: list[float], dialects: list[float], floor: float) -> list
     def ratio(one: float, other: float) -> float:
         return math.log((one + floor) / (other + floor))
 
-    against = max(0, ratio(max(dialects), MARGIN * max(standard)))
-    against = against or STANDARD_WEIGHT * min(0, ratio(fmean(dialects), fmean(standard)))
+    against = max(0, ratio(max(dialects), max(standard)))
+    against = against or min(0, ratio(fmean(dialects), fmean(standard)))
     shared = SHARED * fmean(dialects) + max(standard) + AFFIX_FLOOR
     votes = [math.log(own + shared) for own in dialects]
     return [against, *(vote - min(votes) for vote in votes)]
@@ -103,7 +103,7 @@ def count(texts: dict[str, list[Line]], cues: dict[str, set[str]]) -> list[list[
     sure = {
         word: dialects
         for word, dialects in cues.items()
-        if max(CUE_FREQUENCY, *(raw[name].get(word, 0) for name in chain(*DIALECTS.values())))
+        if max(10 * RARE, *(raw[name].get(word, 0) for name in chain(*DIALECTS.values())))
         > 10 * max(raw[name].get(word, 0) for name in STANDARD)
     }
 
@@ -129,7 +129,7 @@ def table(
     standard: list[Frequencies], dialects: list[Frequencies], cues: dict[str, set[str]]
 ) -> dict[str, object]:
     """The contents of the model's file."""
-    rows = {}
+    rows, clear = {}, []
     genres, varieties = (list(map(affix_frequencies, own)) for own in (standard, dialects))
     for affix in set().union(*genres, *varieties):
         found = ([own.get(affix, 0) for own in group] for group in (genres, varieties))
@@ -141,22 +141,22 @@ def table(
         for i, dialect in enumerate(DIALECTS):
             if dialect in cues.get(word, ()):
                 in_dialects[i] += CUE_FREQUENCY / (1 + 9 * (word[0] == WAW and word[1:] in cues))
-        if max(fmean(in_standard), *in_dialects) < 3.5 * FLOOR:
+        if max(fmean(in_standard), *in_dialects) < 3 * FLOOR:
             continue
         against, *votes = evidence(in_standard, in_dialects, FLOOR)
         if word in cues:
             votes = [CUE_WEIGHT * vote for vote in votes]
-        else:
-            against = min(against, MOST_UNLISTED)
+        if against >= (CLEAR if word in cues else CLEAR_UNLISTED):
+            clear.append(word)
+        against = min(against, MOST if word in cues else MOST_UNLISTED)
         row = [round(STEPS * x) for x in (against, *votes)]
         if row[0] or max(row) > 2 or any(affix in rows for affix in affixes(word)):
             rows[word] = row
     grouped = defaultdict(list)
     for feature, row in sorted(rows.items()):
         grouped[tuple(row)].append(feature)
-    clear = sorted(word for word, row in rows.items() if row[0] >= STEPS * CLEAR and word.isalpha())
     return {
-        "cues": " ".join(clear),
+        "cues": " ".join(sorted(clear)),
         "evidence": [[*row, " ".join(features)] for row, features in sorted(grouped.items())],
     }
 
@@ -176,7 +176,7 @@ def main() -> None:
         }
         cues = read_cues()
         model = json.dumps(table(*count(texts, cues), cues), ensure_ascii=False, separators=",:")
-        (draft.path / FILE).write_bytes(model.encode())
+        (draft.path / FILE).write_bytes(gzip.compress(model.encode(), mtime=0))
         draft.details["settings"] = {"dialects": [*DIALECTS], "threshold": STEPS * THRESHOLD}
         draft.details["inputs"] = [
             corpora[name].describe() | {"path": f"data/{path.relative_to(args.data).as_posix()}"}
