@@ -1,7 +1,7 @@
 """From weighted pronunciations to the lines of a lexicon."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +36,10 @@ class Limits:
             raise TextprepError(f"min-probability is {self.min_probability}. Give 0 to 1.")
         if not self.min_count >= 0:
             raise TextprepError(f"min-count is {self.min_count}. Give 0 or more.")
+
+    def for_dialect(self) -> Self:
+        """A rare word's less likely readings are right more often than in Standard Arabic."""
+        return replace(self, min_count=self.min_count / 3)
 
 
 def likeliest(

@@ -117,8 +117,9 @@ class Lexicographer:
         variants = weigh_variants(
             batch.headwords, counts, units, self.pronouncer.dialect, is_standard
         )
+        limits = self.limits if is_standard else self.limits.for_dialect()
         kept, probabilities = likeliest(
-            variants.owners, variants.weights, self.limits, variants.in_isolation
+            variants.owners, variants.weights, limits, variants.in_isolation
         )
         texts = list(map(variants.texts.__getitem__, variants.ids[kept].tolist()))
         if units == "phoneme":
