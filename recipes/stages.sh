@@ -11,17 +11,17 @@ fail() {
   exit 1
 }
 
-usage="Usage: $0 WORK [--corpus DIR] [--lm-text FILE] [--from N] [--to N] [--jobs N] [--envs DIR]
-       [--utterances N] [--epochs N] [--units NAME]. See $recipes/README.md."
-work='' corpus='' lm_texts=() from='' to=99 envs='' utterances=800 epochs='' units=''
+usage="Usage: $0 WORK [--corpus PATH] [--dev PATH] [--test PATH] [--lm-text FILE] [--from N]
+       [--to N] [--jobs N] [--envs DIR] [--utterances N] [--epochs N] [--units NAME]. See $recipes/README.md."
+work='' corpus='' dev='' test='' lm_texts=() from='' to=99 envs='' utterances='' epochs='' units=''
 jobs=$(getconf _NPROCESSORS_ONLN)
 while (($#)); do
   case $1 in
     -h | --help) echo "$usage" && exit ;;
-    --corpus | --lm-text | --envs | --units | --from | --to | --jobs | --utterances | --epochs)
+    --corpus | --dev | --test | --lm-text | --envs | --units | --from | --to | --jobs | --utterances | --epochs)
       (($# > 1)) || fail "$1 needs a value. $usage"
       case $1 in
-        --corpus | --lm-text) [[ -e $2 ]] || fail "$2: no such file or folder." ;;
+        --corpus | --dev | --test | --lm-text) [[ -e $2 ]] || fail "$2: no such file or folder." ;;
         --envs | --units) ;;
         *) [[ $2 =~ ^[1-9][0-9]*$ ]] || fail "$1 is $2. Give a number from 1." ;;
       esac
@@ -36,10 +36,13 @@ while (($#)); do
 done
 [[ -n $work ]] || fail "$usage"
 [[ -z $units || $recipe == */espnet_asr ]] || fail "--units is for espnet_asr alone."
-# What the first stage is made from. The audio is not read for it.
-tables=()
-[[ -z $corpus ]] || tables=("$corpus"/{text,metadata.csv,wav.scp,segments,utt2spk})
-inputs=$(cat /dev/null "${tables[@]}" "${lm_texts[@]}" 2>/dev/null | cksum || true)
+[[ -z $epochs || $recipe != */kaldi_asr ]] || fail "--epochs is for the neural recipes. Leave it out."
+[[ -n $corpus || -z $dev$test ]] || fail "--dev and --test need a --corpus to train on."
+[[ -z $corpus || -z $utterances ]] || fail "--utterances is for the synthetic corpus. Leave it out."
+# What the first stage is made from. Audio files are not read for it.
+inputs=$(for path in "$corpus" "$dev" "$test" "${lm_texts[@]}"; do
+  cat "$path" ${path:+"$path"/{text,metadata.csv,wav.scp,segments,utt2spk}} 2>/dev/null | cksum || true
+done)
 command -v asr-textprep >/dev/null ||
   fail "asr-textprep is not on the PATH. Activate an environment with: pip install '.[recipes]'"
 # The interpreter beside the command has the package.
@@ -67,7 +70,7 @@ check_unchanged() {
 run_stages() {
   local number=0 stage later
   ((${from:-1} <= $# && ${from:-1} <= to)) || fail "--from is past --to, or past stage $#."
-  check_unchanged 1 "$inputs $utterances $units" "corpus, --lm-text, --utterances or --units"
+  check_unchanged 1 "$inputs $utterances $units" "corpus, --dev, --test, --lm-text, --utterances or --units"
   check_unchanged 4 "$epochs" --epochs
   for stage; do
     number=$((number + 1))
@@ -75,20 +78,20 @@ run_stages() {
     [[ -e done/$number ]] && ((number < ${from:-99})) && continue
     for ((later = number; later <= $#; later++)); do rm -f "done/$later"; done
     echo "Stage $number:${stage#*:}"
-    local start=$SECONDS log=$work/log/$number.log
+    local log=$work/log/$number.log TIMEFORMAT='%0R s (CPU: %0U s user, %0S s system)'
     set +e
-    (
+    { time { (
       set -e
       "${stage%%:*}"
-    ) >"$log" 2>&1
+    ) >"$log" 2>&1; }; } 2>log/time
     local status=$?
     set -e
     if ((status)); then
       tail -n 15 "$log" >&2
       fail "stage $number failed; see $log. Mend the cause, and run the same command."
     fi
-    echo $((SECONDS - start)) >"done/$number"
-    echo "  $(<"done/$number") s"
+    mv log/time "done/$number"
+    echo "  $(<"done/$number")"
   done
   cat results.md
 }
@@ -113,8 +116,12 @@ make_corpus() {
   rm -rf corpus
   # Paths in the user's options and wav.scp are relative to where the recipe was started.
   (cd "$started_in" && "$python" "$recipes/corpus/build.py" "$work/corpus" "$@" \
-    --utterances "$utterances" ${corpus:+--corpus "$corpus"} --lm-text "${lm_texts[@]}")
+    ${utterances:+--utterances "$utterances"} ${corpus:+--corpus "$corpus"} ${dev:+--dev "$dev"} \
+    ${test:+--test "$test"} --lm-text "${lm_texts[@]}")
 }
+
+# ESPnet takes no segments or commands, and does not resample.
+make_corpus_of_files() { make_corpus --plain-files "$@"; }
 
 # text/{train,dev,test} from `prepare`, and text/all.txt: the raw text of the language models.
 prepare_text() {
@@ -125,6 +132,9 @@ prepare_text() {
   for set in dev test; do asr-textprep prepare "corpus/$set" -j "$jobs" -o "text/$set"; done
   cut -d ' ' -f 2- corpus/train/text | cat - corpus/lm.txt >text/all.txt
 }
+
+# script PYTHON NAME [ARGUMENT...]: runs the recipe's script, which can import from this folder.
+script() { PYTHONPATH=$recipes${PYTHONPATH:+:$PYTHONPATH} "$1" "$recipe/$2" "${@:3}"; }
 
 torch_python=$envs/torch/bin/python
 make_torch_environment() {
@@ -159,6 +169,9 @@ train_in_espnet() {
   [[ -e stats/valid/feats_stats.npz ]] ||
     "${command[@]}" --collect_stats true --normalize none --output_dir stats \
       --train_shape_file "$2/text" --valid_shape_file "$3/text"
+  # ESPnet would resume a model of more epochs than are asked for, and train nothing.
+  [[ $(cat exp/epochs 2>/dev/null) == "$epochs" ]] || rm -rf exp
+  mkdir -p exp && echo "$epochs" >exp/epochs
   "${command[@]}" --resume true --output_dir exp ${epochs:+--max_epoch "$epochs"} \
     --train_shape_file stats/train/$by --valid_shape_file stats/valid/$by
 }

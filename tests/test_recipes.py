@@ -1,5 +1,7 @@
 """The stages of the speech recipes that need no toolkit."""
 
+import io
+import json
 import os
 import shutil
 import subprocess
@@ -26,6 +28,107 @@ def tokens_in(path):
     return {token for record in Corpus(path) for token in record.text.split()}
 
 
+def build(tmp_path, *options):
+    command = [sys.executable, ROOT / "recipes/corpus/build.py", "corpus", *options]
+    return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+
+def waves(folder):
+    """What Kaldi is given, read from another working folder."""
+    command = [sys.executable, ROOT / "recipes/corpus/audio.py", folder]
+    archive, found = subprocess.check_output(command, cwd=folder), {}
+    while archive:
+        name, archive = archive.split(b" ", 1)
+        size = 8 + int.from_bytes(archive[4:8], "little")
+        found[name.decode()], rate = soundfile.read(io.BytesIO(archive[:size]))
+        assert rate == 16_000
+        archive = archive[size:]
+    return found
+
+
+@pytest.fixture
+def manifests(write, tmp_path):
+    """NeMo's, Common Voice's and Hugging Face's. Each second of audio has a level of its own."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    texts = [line.split(" ", 1)[1] for line in lines_of(EXAMPLE)]
+    rows = [
+        {"audio_filepath": "long.wav", "offset": i, "duration": 0.5, "text": text, "speaker": 7}
+        for i, text in enumerate(texts[:3])
+    ]
+    write("sets/train.json", "".join(json.dumps(row) + "\n" for row in rows))
+    soundfile.write(tmp_path / "sets/long.wav", np.repeat([0.1, 0.2, 0.3], 16_000), 16_000)
+    write("sets/dev.tsv", f"client_id\tpath\tsentence\nann\tb c.flac\t{texts[0]}\n")
+    (tmp_path / "sets/clips").mkdir()
+    soundfile.write(clip := tmp_path / "sets/clips/b c.flac", np.full(16_000, 0.4), 16_000)
+    row = {"audio": {"bytes": clip.read_bytes(), "path": "gone/d.flac"}, "sentence": texts[4]}
+    pq.write_table(pa.Table.from_pylist([row]), tmp_path / "sets/test.parquet")
+    return "--corpus", "sets/train.json", "--dev", "sets/dev.tsv", "--test", "sets/test.parquet"
+
+
+def test_manifests_are_read_in_place_and_keep_their_sets(manifests, tmp_path):
+    built = build(tmp_path, *manifests, "--lm-text", EXAMPLE)
+    assert "also in dev or test: 1." in built.stdout
+    found = {
+        (part, name, len(wave), round(wave.mean(), 2))
+        for part in ("train", "dev", "test")
+        for name, wave in waves(tmp_path / "corpus" / part).items()
+    }
+    assert found == {
+        ("train", "long.wav", 8000, 0.1),
+        ("train", "long.wav-1", 8000, 0.2),
+        ("train", "long.wav-2", 8000, 0.3),
+        ("dev", "b_c.flac", 16_000, 0.4),
+        ("test", "gone_d.flac", 16_000, 0.4),
+    }
+    assert lines_of(tmp_path / "corpus/dev/utt2spk") == ["b_c.flac ann"]
+    assert list(valid_data_directory(tmp_path / "corpus/train")["spk2utt"]) == ["7"]
+    assert len(list(tmp_path.glob("corpus/audio/*"))) == 1, "only what was inside the Parquet file"
+    assert len(lines_of(tmp_path / "corpus/lm.txt")) == len(lines_of(EXAMPLE)) - 2
+
+
+def test_only_what_espnet_cannot_read_is_copied(manifests, tmp_path):
+    assert build(tmp_path, *manifests, "--plain-files").returncode == 0
+    assert lines_of(tmp_path / "corpus/dev/wav.scp") == [f"b_c.flac {tmp_path}/sets/clips/b c.flac"]
+    train = valid_data_directory(tmp_path / "corpus/train")
+    assert [soundfile.info(path).frames for path in train["wav.scp"].values()] == [8000] * 3
+
+
+def test_a_set_that_is_not_given_is_cut_from_the_corpus(manifests, recordings, tmp_path):
+    assert "Give 20" in build(tmp_path, *manifests[:4]).stderr
+    assert build(tmp_path, *recordings, *manifests[4:]).returncode == 1, "19 other sentences"
+    (tmp_path / "sets/dev.tsv").write_text("path\tsentence\nb c.flac\tشكرا\n", "utf-8")
+    assert build(tmp_path, *recordings, *manifests[2:4]).returncode == 0
+    sizes = [
+        len(lines_of(tmp_path / "corpus" / part / "text")) for part in ("train", "dev", "test")
+    ]
+    assert sizes == [37, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ({}, "bad.json:1: names no audio file"),
+        ({"path": "touch ran |"}, "bad.json:1: names no audio file"),
+        ({"path": "sets/long.wav", "offset": "soon"}, "the offset is soon"),
+        ({"path": "sets/long.wav", "offset": -1}, "the offset is -1"),
+        ({"path": "sets/long.wav", "offset": 9}, "has no audio"),
+    ],
+)
+def test_a_bad_manifest_is_named(manifests, write, tmp_path, row, message):
+    write("bad.json", json.dumps(row | {"text": "نعم"}))
+    assert message in build(tmp_path, *manifests[:4], "--test", "bad.json").stderr
+
+
+@pytest.mark.parametrize(
+    "options", [("--epochs", "3"), ("--dev", EXAMPLE), ("--utterances", "9", "--corpus", EXAMPLE)]
+)
+def test_an_option_that_would_do_nothing_is_refused(tmp_path, options):
+    refused = recipe("kaldi_asr", tmp_path / "work", *options)
+    assert refused.stderr.startswith(f"error: {options[0]} ") and not any(tmp_path.iterdir())
+
+
 @pytest.fixture
 def recordings(write, tmp_path):
     """The example sentences and a few more, as segments of one stereo recording."""
@@ -45,7 +148,8 @@ def test_kaldi_s_inputs_from_a_user_s_directory(recordings, tmp_path):
     assert recipe("kaldi_asr", work, *recordings, "--lm-text", EXAMPLE).returncode == 0
     sets = [valid_data_directory(work / "corpus" / name) for name in ("train", "dev", "test")]
     assert sum(len(own["text"]) for own in sets) == 39
-    assert {soundfile.info(path).frames for path in sets[0]["wav.scp"].values()} == {8000}
+    assert not list(work.glob("corpus/audio/*"))
+    assert [len(wave) for wave in waves(work / "corpus" / "dev").values()] == [8000] * 2
     held_out = {text for own in sets[1:] for text in own["text"].values()}
     assert len(held_out) == 2 and held_out.isdisjoint(lines_of(work / "text" / "all.txt"))
     for dictionary in work.glob("systems/*/*/lexicon.txt"):

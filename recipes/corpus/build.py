@@ -1,134 +1,134 @@
-"""Writes train, dev and test data directories of 16 kHz WAV files, and text for language models.
+"""Writes train, dev and test data directories, and text for language models.
 
-The source is a Kaldi data directory or an LJSpeech folder, or else synthetic speech. No sentence
-of dev or test is in train or in the language-model text.
+They point to the audio of a user's corpora, or else to synthetic speech. No sentence of dev or test
+is in the language-model text, and none of a set that is cut from the corpus stays in train.
 """
 
 import argparse
 import hashlib
-import io
 import random
 import re
-import subprocess
 import sys
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache
 from itertools import cycle, islice
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
-import soundfile
-import soxr
 import synthetic
+from audio import Clip, resampled, write_wave
+from recorded import Utterance, recorded
 
 from asr_textprep import TextprepError
 from asr_textprep.corpus import Corpus, DataDirectory
 from asr_textprep.normalize import Normalizer
 
-RATE = 16_000
 ARABIC = re.compile("[\u0621-\u064a]")
 SETS = ("train", "dev", "test")
-words_of = Normalizer("fold")
+Sets = dict[str, list[Utterance]]
+folded = Normalizer("fold")
+words_of = cache(folded)
 
 
-class Utterance(NamedTuple):
-    part: str
-    id: str
-    speaker: str
-    text: str
-    samples: np.ndarray
-    rate: int
+def in_arabic(path: Path, audio: Path) -> list[Utterance]:
+    every = recorded(path, audio)
+    kept = [own for own in every if ARABIC.search(words_of(own.text))]
+    print(f"{path}: utterances with no Arabic word, left out: {len(every) - len(kept):,}")
+    if not kept:
+        raise TextprepError(f"{path} has no utterance in Arabic. Check the file.")
+    return kept
 
 
-@lru_cache(1)
-def read_recording(source: str) -> tuple[np.ndarray, int]:
-    """As in Kaldi, an entry of wav.scp that ends in a bar is a command to run."""
-    try:
-        if source.endswith("|"):
-            return soundfile.read(io.BytesIO(subprocess.check_output(source[:-1], shell=True)))
-        return soundfile.read(source)
-    except (soundfile.SoundFileError, subprocess.CalledProcessError) as error:
+def divided(paths: dict[str, Path | None], audio: Path) -> Sets:
+    """A set that is not given gets a twentieth of train's sentences, each with all its readings."""
+    sets = {part: in_arabic(path, audio) if path else [] for part, path in paths.items()}
+    if not (missing := [part for part in SETS if not sets[part]]):
+        return sets
+    corpus, sets["train"] = sets["train"], []
+    sentences = {words_of(own.text) for own in corpus}
+    sentences -= {words_of(own.text) for given in sets.values() for own in given}
+    if len(sentences) < 20:
         raise TextprepError(
-            f"the audio '{source}' cannot be read. Check its path. {error}"
-        ) from None
+            f"{paths['train']} has {len(sentences)} sentences. Give 20, or --dev and --test."
+        )
+    drawn = sorted(sentences, key=lambda words: hashlib.sha256(words.encode()).digest())
+    held_out = dict(zip(drawn[: len(missing) * len(drawn) // 20], cycle(missing)))
+    for own in corpus:
+        sets[held_out.get(words_of(own.text), "train")].append(own)
+    return sets
 
 
-def recorded(folder: Path) -> Iterator[Utterance]:
-    """A twentieth of the sentences go to dev and another to test, each with all its readings."""
-    corpus = Corpus(folder)
-    if not corpus.is_folder:
-        raise TextprepError(f"{folder} is a file. Give the Kaldi or LJSpeech folder.")
-    tables = DataDirectory.of(corpus).tables
-    if "wav.scp" not in tables:
-        raise TextprepError(f"{folder} has no wav.scp. The recipes need the audio.")
-    records = [(record, words_of(record.text)) for record in corpus]
-    total, records = len(records), [pair for pair in records if ARABIC.search(pair[1])]
-    print(f"Utterances with no Arabic word, left out: {total - len(records):,}")
-    distinct = sorted({w for _, w in records}, key=lambda w: hashlib.sha256(w.encode()).digest())
-    if len(distinct) < 20:
-        raise TextprepError(f"{folder} has {len(distinct)} sentences. The recipes need 20 or more.")
-    held_out = dict(zip(distinct[: len(distinct) // 10], cycle(SETS[1:])))
-    for record, words in records:
-        recording, *span = tables.get("segments", {}).get(record.id, record.id).split()
-        samples, rate = read_recording(tables["wav.scp"][recording])
-        if span:
-            start, end = (round(float(time) * rate) for time in span)
-            samples = samples[start : end if end > 0 else None]
-        if not len(samples):
-            raise TextprepError(f"{record.id} has no audio. Check its recording and its segment.")
-        speaker, mono = tables["utt2spk"][record.id], samples.reshape(len(samples), -1).mean(1)
-        yield Utterance(held_out.get(words, "train"), record.id, speaker, record.text, mono, rate)
-
-
-def synthesised(sentences: Iterator[str], size: int, one_voice: bool) -> Iterator[Utterance]:
-    rng = random.Random(1)
+def synthesised(sentences: Iterator[str], size: int, one_voice: bool, audio: Path) -> Sets:
+    rng, sets = random.Random(1), {part: [] for part in SETS}
     for part, count in zip(SETS, (size, max(2, size // 10), max(2, size // 5)), strict=True):
         speakers = synthetic.TRAINING_SPEAKERS if part == "train" else synthetic.HELD_OUT_SPEAKERS
         in_turn = cycle(synthetic.ONE_SPEAKER if one_voice else speakers)
         for number, speaker, text in zip(range(count), in_turn, sentences, strict=False):
-            audio = synthetic.speak(text, speaker, rng, varied=not one_voice)
-            yield Utterance(part, f"{speaker.name}-{part}{number:05}", speaker.name, text, *audio)
+            name = f"{speaker.name}-{part}{number:05}"
+            samples, rate = synthetic.speak(text, speaker, rng, varied=not one_voice)
+            write_wave(path := audio / f"{name}.wav", resampled(samples, rate))
+            sets[part].append(Utterance(name, speaker.name, text, Clip(str(path))))
+    return sets
 
 
-def write(utterances: Iterator[Utterance], folder: Path) -> set[str]:
-    """Gives the sentences of dev and test."""
-    (folder / "wav").mkdir(parents=True, exist_ok=True)
-    tables = {part: {"text": {}, "wav.scp": {}, "utt2spk": {}, "utt2dur": {}} for part in SETS}
-    for number, (part, name, speaker, text, samples, rate) in enumerate(utterances):
-        path = folder.absolute() / "wav" / f"{number:07}.wav"
-        soundfile.write(path, soxr.resample(samples, rate, RATE).clip(-1, 1), RATE, "PCM_16")
-        row = " ".join(text.split()), str(path), speaker, f"{len(samples) / rate:.3f}"
-        for table, value in zip(tables[part].values(), row, strict=True):
-            table[name] = value
-    for part, own in tables.items():
-        text, minutes = own.pop("text"), sum(map(float, own["utt2dur"].values())) / 60
-        DataDirectory(own).write(folder / part, text)
-        print(f"{part}: {len(text):,} utterances, {minutes:.1f} minutes")
-    return {words_of(record.text) for part in SETS[1:] for record in Corpus(folder / part)}
+def as_plain_file(utterance: Utterance, copy: Path) -> Utterance:
+    if not utterance.clip.is_plain_file():
+        write_wave(copy, utterance.clip.samples())
+    return utterance._replace(clip=Clip(str(copy) if copy.exists() else utterance.clip.source))
+
+
+def write(utterances: list[Utterance], folder: Path) -> str:
+    """Writes a data directory, and says how large it is."""
+    is_cut = any(clip.start or clip.end is not None for *_, clip in utterances)
+    tables = {name: {} for name in ("wav.scp", "utt2spk", "utt2dur", *["segments"] * is_cut)}
+    recordings: dict[str, str] = {}
+    for name, speaker, _, clip in utterances:
+        if (seconds := clip.seconds()) < 0.05:
+            raise TextprepError(f"{name} has no audio. Check its recording and its times.")
+        own = recordings.setdefault(clip.source, f"r{len(recordings):07}") if is_cut else name
+        tables["wav.scp"][own], tables["utt2spk"][name] = clip.source, speaker
+        tables["utt2dur"][name] = f"{seconds:.3f}"
+        if is_cut:
+            tables["segments"][name] = f"{own} {clip.start:.3f} {clip.start + seconds:.3f}"
+    DataDirectory(tables).write(folder, {own.id: " ".join(own.text.split()) for own in utterances})
+    minutes = sum(map(float, tables["utt2dur"].values())) / 60
+    words = sum(len(words_of(own.text).split()) for own in utterances)
+    return f"{folder.name}, {len(utterances):,} utterances, {words:,} words, {minutes:.0f} minutes"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path)
-    parser.add_argument("--corpus", type=Path)
+    for option in ("--corpus", "--dev", "--test"):
+        parser.add_argument(option, type=Path)
     parser.add_argument("--lm-text", type=Path, nargs="*", default=[])
     parser.add_argument("--utterances", type=int, default=800, help="synthetic ones to train on")
     parser.add_argument("--one-voice", action="store_true", help="at one speed, without noise")
+    parser.add_argument(
+        "--plain-files", action="store_true", help="copy what is not a whole 16 kHz mono file"
+    )
     args = parser.parse_args()
 
+    (audio := args.output.absolute() / "audio").mkdir(parents=True, exist_ok=True)
     more = (record.text for path in args.lm_text for record in Corpus(path))
     if args.corpus:
-        held_out = write(recorded(args.corpus), args.output)
+        sets = divided({"train": args.corpus, "dev": args.dev, "test": args.test}, audio)
         origin = f"The speech is from {args.corpus}."
     else:
         sentences = synthetic.sentences(random.Random(0))
-        held_out = write(synthesised(sentences, args.utterances, args.one_voice), args.output)
+        sets = synthesised(sentences, args.utterances, args.one_voice, audio)
         more = more if args.lm_text else islice(sentences, 2 * args.utterances)
         origin = "These figures come from synthetic speech (espeak-ng), not from people."
+    if args.plain_files:
+        for part, every in sets.items():
+            every[:] = (as_plain_file(u, audio / f"{part}{i:07}.wav") for i, u in enumerate(every))
+    origin += f"\nSets: {'; '.join(write(sets[part], args.output / part) for part in SETS)}."
+    held_out = {words_of(own.text) for part in SETS[1:] for own in sets[part]}
+    if seen := sum(words_of(own.text) in held_out for own in sets["train"]):
+        origin += f"\nTraining utterances whose sentence is also in dev or test: {seen:,}."
     with (args.output / "lm.txt").open("w", encoding="utf-8") as file:
-        file.writelines(f"{line}\n" for line in more if words_of(line) not in held_out)
+        file.writelines(f"{line}\n" for line in more if folded(line) not in held_out)
     (args.output / "origin.txt").write_text(origin + "\n", "utf-8")
+    print(origin)
 
 
 if __name__ == "__main__":

@@ -58,7 +58,7 @@ score() {
 }
 
 run_stages \
-  'make_corpus: the corpus' \
+  'make_corpus_of_files: the corpus' \
   'make_text: data directories, token lists and language-model text' \
   'make_torch_environment: ESPnet' \
   "train: a recogniser of $units" \

@@ -5,7 +5,7 @@ source "$(dirname "$0")/../stages.sh"
 # The one front end, for training and for new text.
 front_end() { asr-textprep phonemize --punctuation --format kaldi -j "$jobs" "$1" -o "$2"; }
 
-one_voice() { make_corpus --one-voice; }
+one_voice() { make_corpus_of_files --one-voice; }
 
 make_text() {
   local set

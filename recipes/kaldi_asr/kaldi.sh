@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# Kaldi's binaries, from features to timed words. A system is a scheme and a kind of unit.
-# Paths are relative to the work folder.
+# Kaldi's binaries, from features to timed words. A system is a scheme and a lexicon, which is named
+# for its units. Paths are relative to the work folder.
 
 silence=1
-lm_weight=14
+lm_weights=(8 10 12 14 16 18 20 24)
 
 # Replaces the words from field FIELD on by the other column of a symbol table.
 # look_up TABLE KEY-COLUMN FIRST-FIELD [LAST-FIELD]
@@ -16,10 +16,18 @@ look_up() {
 
 make_features() {
   local data=corpus/$1 raw=features/$1.raw.ark
-  compute-mfcc-feats --use-energy=false "scp:$data/wav.scp" "ark,scp:$raw,$raw.scp"
+  "$python" "$recipes/corpus/audio.py" "$data" |
+    compute-mfcc-feats --use-energy=false ark:- "ark,scp:$raw,$raw.scp"
   compute-cmvn-stats "--spk2utt=ark:$data/spk2utt" "scp:$raw.scp" "ark:features/$1.cmvn.ark"
   apply-cmvn "--utt2spk=ark:$data/utt2spk" "ark:features/$1.cmvn.ark" "ark:$raw" ark:- |
-    add-deltas ark:- "ark:features/$1.ark"
+    add-deltas ark:- "ark,scp:features/$1.ark,features/$1.scp"
+  rm "$raw" "$raw.scp"
+}
+
+# Monophones need little speech: features/few.scp has about 20 minutes from all over the corpus.
+choose_few() {
+  awk 'NR == FNR { total += $2; next } FNR % (1 + int(total / 1200)) == 0' \
+    corpus/train/utt2dur features/train.scp >features/few.scp
 }
 
 make_lang() {
@@ -31,36 +39,47 @@ make_lang() {
   done
 }
 
-# Passes of re-estimation, with a new alignment before every second one.
-# reestimate FOLDER LANG PASSES FIRST-GAUSSIANS LAST-GAUSSIANS
+# The graphs of the utterances in features/SET.scp.
+# compile_graphs FOLDER SCHEME UNITS SET
+compile_graphs() {
+  awk 'NR == FNR { wanted[$1]; next } $1 in wanted' "features/$4.scp" "systems/$2/text" |
+    look_up "lang/$2-$3/words.txt" 1 2 >"$1/text.int"
+  compile-train-graphs "$1/tree" "$1/final.mdl" "lang/$2-$3/L.fst" "ark:$1/text.int" "ark:$1/graphs"
+}
+
+# align FOLDER SET
+align() {
+  gmm-align-compiled --transition-scale=1 --acoustic-scale=0.1 --self-loop-scale=0.1 --beam=8 \
+    --retry-beam=40 "$1/final.mdl" "ark:$1/graphs" "scp:features/$2.scp" "ark:$1/alignment"
+}
+
+# Passes of re-estimation, with a new alignment before each whose number STEP divides.
+# reestimate FOLDER SET PASSES STEP FIRST-GAUSSIANS LAST-GAUSSIANS
 reestimate() {
-  local exp=$1 pass
-  compile-train-graphs "$exp/tree" "$exp/final.mdl" "$2/L.fst" "ark:$exp/text.int" "ark:$exp/graphs"
+  local pass
   for ((pass = 1; pass <= $3; pass++)); do
-    if [[ ! -e $exp/alignment ]]; then
-      align-equal-compiled "ark:$exp/graphs" ark:features/train.ark "ark:$exp/alignment"
-    elif ((pass % 2 == 0)); then
-      gmm-align-compiled --transition-scale=1 --acoustic-scale=0.1 --self-loop-scale=0.1 \
-        --beam=8 --retry-beam=40 "$exp/final.mdl" "ark:$exp/graphs" ark:features/train.ark \
-        "ark:$exp/alignment"
-    fi
-    gmm-acc-stats-ali "$exp/final.mdl" ark:features/train.ark "ark:$exp/alignment" "$exp/stats"
-    gmm-est --min-gaussian-occupancy=3 "--mix-up=$(($4 + ($5 - $4) * pass / $3))" \
-      "$exp/final.mdl" "$exp/stats" "$exp/final.mdl"
+    ((pass % $4)) || align "$1" "$2"
+    gmm-acc-stats-ali "$1/final.mdl" "scp:features/$2.scp" "ark:$1/alignment" "$1/stats"
+    gmm-est --min-gaussian-occupancy=3 "--mix-up=$(($5 + ($6 - $5) * pass / $3))" \
+      "$1/final.mdl" "$1/stats" "$1/final.mdl"
   done
 }
 
-# Monophones from a flat start, and then triphones, sized by the amount of speech.
-train_system() {
-  local lang=lang/$1-$2 mono=exp/$1-$2/mono tri=exp/$1-$2/tri leaves
+# Monophones from a flat start, and then triphones of words, sized by the amount of speech. A word's
+# morphemes have its units, so the D2 model starts from the word model.
+train_units() {
+  local lang=lang/word-$1 mono=exp/mono-$1 tri=exp/word-$1 d2=exp/d2-$1 leaves
   leaves=$(awk '{ total += $2 } END { print int(100 + 7 * sqrt(total)) }' corpus/train/utt2dur)
-  mkdir -p "$mono" "$tri"
-  look_up "$lang/words.txt" 1 2 <"systems/$1/text" | tee "$mono/text.int" >"$tri/text.int"
-  gmm-init-mono "--train-feats=ark:subset-feats --n=100 ark:features/train.ark ark:- |" \
+  mkdir -p "$mono" "$tri" "$d2"
+  gmm-init-mono "--train-feats=ark:subset-feats --n=100 scp:features/few.scp ark:- |" \
     "$lang/topo" 39 "$mono/final.mdl" "$mono/tree"
-  reestimate "$mono" "$lang" 16 120 500
+  compile_graphs "$mono" word "$1" few
+  align-equal-compiled "ark:$mono/graphs" scp:features/few.scp "ark:$mono/alignment"
+  reestimate "$mono" few 16 2 120 500
+  compile_graphs "$mono" word "$1" train
+  align "$mono" train
 
-  acc-tree-stats "--ci-phones=$silence" "$mono/final.mdl" ark:features/train.ark \
+  acc-tree-stats "--ci-phones=$silence" "$mono/final.mdl" scp:features/train.scp \
     "ark:$mono/alignment" "$tri/tree.stats"
   cluster-phones "$tri/tree.stats" "$lang/sets.int" "$tri/questions.int"
   compile-questions "$lang/topo" "$tri/questions.int" "$tri/questions"
@@ -69,12 +88,28 @@ train_system() {
   gmm-init-model "$tri/tree" "$tri/tree.stats" "$lang/topo" "$tri/final.mdl"
   convert-ali "$mono/final.mdl" "$tri/final.mdl" "$tri/tree" "ark:$mono/alignment" \
     "ark:$tri/alignment"
-  reestimate "$tri" "$lang" 8 "$leaves" $((6 * leaves))
+  compile_graphs "$tri" word "$1" train
+  reestimate "$tri" train 10 3 "$leaves" $((6 * leaves))
+
+  cp "$tri"/{tree,final.mdl} "$d2"
+  compile_graphs "$d2" d2 "$1" train
+  reestimate "$d2" train 1 1 0 0
 }
 
-# make_graph FOLDER LANG MODEL-FOLDER ARPA
+# The words and units that a system's last alignment chose, a word a line.
+heard() {
+  local exp=exp/$1-$2 lang=lang/$1-$2
+  linear-to-nbest "ark:$exp/alignment" "ark:$exp/text.int" '' '' ark:- |
+    lattice-align-words-lexicon "$lang/align_lexicon.int" "$exp/final.mdl" ark:- ark:- |
+    lattice-1best ark:- ark:- | nbest-to-prons "$exp/final.mdl" ark:- - | cut -d ' ' -f 4- |
+    look_up "$lang/words.txt" 2 1 1 | look_up "$lang/phones.txt" 2 2
+}
+
+# grammar LANG ARPA
+grammar() { gzip -dc "$2" | arpa2fst '--disambig-symbol=#0' "--read-symbol-table=$1/words.txt" - -; }
+
+# make_graph FOLDER LANG MODEL-FOLDER, from the folder's G.fst.
 make_graph() {
-  gzip -dc "$4" | arpa2fst '--disambig-symbol=#0' "--read-symbol-table=$2/words.txt" - "$1/G.fst"
   fsttablecompose "$2/L_disambig.fst" "$1/G.fst" | fstdeterminizestar --use-log=true |
     fstminimizeencoded | fstpushspecial |
     fstcomposecontext "--read-disambig-syms=$2/disambig.int" "$1/ilabels" |
@@ -82,30 +117,42 @@ make_graph() {
   make-h-transducer "--disambig-syms-out=$1/disambig.int" "$1/ilabels" "$3/tree" "$3/final.mdl" \
     >"$1/H.fst"
   fsttablecompose "$1/H.fst" "$1/CLG.fst" | fstdeterminizestar --use-log=true |
-    fstrmsymbols "$1/disambig.int" | fstrmepslocal | fstminimizeencoded |
+    fstrmsymbols "$1/disambig.int" | fstrmepslocal |
     add-self-loops --self-loop-scale=0.1 --reorder=true "$3/final.mdl" >"$1/HCLG.fst"
 }
 
-# Lattices under the 3-gram, rescored with each order, as CTM in the scheme's own tokens.
-# decode_system SCHEME UNITS SCHEME-OF-THE-ACOUSTIC-MODEL ORDER...
+# The language model's weight that gives the fewest wrong tokens.
+# best_weight LATTICES LANG REFERENCE
+best_weight() {
+  local weight
+  for weight in "${lm_weights[@]}"; do
+    lattice-best-path "--lm-scale=$weight" "ark:$1" ark,t:- | look_up "$2/words.txt" 2 2 |
+      compute-wer --text --mode=all "ark:$3" ark:- | awk -v w="$weight" '/%WER/ { print $2, w }'
+  done | sort -n | awk 'NR == 1 { print $2 }'
+}
+
+# Lattices under the small 3-gram, rescored with each order, as CTM in the scheme's own tokens.
+# decode_system SCHEME LEXICON ACOUSTIC-MODEL ORDER...
 decode_system() {
-  local out=decode/$1-$2 lang=lang/$1-$2 model=exp/$3-$2/tri set order
+  local out=decode/$1-$2 lang=lang/$1-$2 model=exp/$3 set order
   mkdir -p "$out"
-  make_graph "$out" "$lang" "$model" "systems/$1/3.arpa.gz"
-  fstproject --project_type=output "$out/G.fst" "$out/G.words.fst"
-  for order in "${@:4}"; do
-    gzip -dc "systems/$1/$order.arpa.gz" | arpa2fst '--disambig-symbol=#0' \
-      "--read-symbol-table=$lang/words.txt" - - | fstproject --project_type=output >"$out/$order.fst"
-  done
+  grammar "$lang" "systems/$1/small.arpa.gz" >"$out/G.fst"
+  make_graph "$out" "$lang" "$model"
+  fstproject --project_type=output "$out/G.fst" "$out/small.fst"
   for set in dev test; do
-    gmm-latgen-faster --beam=13 --lattice-beam=6 --max-active=5000 --acoustic-scale=0.08 \
+    gmm-latgen-faster --beam=10 --lattice-beam=5 --max-active=2000 --acoustic-scale=0.06 \
       --allow-partial=true "$model/final.mdl" "$out/HCLG.fst" "ark:features/$set.ark" ark:- |
-      lattice-lmrescore --lm-scale=-1 ark:- "$out/G.words.fst" "ark:$out/$set.lattices"
-    for order in "${@:4}"; do
-      lattice-lmrescore "ark:$out/$set.lattices" "$out/$order.fst" ark:- |
-        lattice-align-words-lexicon "$lang/align_lexicon.int" "$model/final.mdl" ark:- ark:- |
-        lattice-to-ctm-conf "--inv-acoustic-scale=$lm_weight" ark:- - |
+      lattice-lmrescore --lm-scale=-1 ark:- "$out/small.fst" "ark:$out/$set.lattices"
+  done
+  for order in "${@:4}"; do
+    grammar "$lang" "systems/$1/$order.arpa.gz" | fstproject --project_type=output >"$out/$order.fst"
+    for set in dev test; do
+      lattice-lmrescore "ark:$out/$set.lattices" "$out/$order.fst" "ark:$out/rescored"
+      [[ $set == test ]] || best_weight "$out/rescored" "$lang" "systems/$1/dev.text" >"$out/$order.weight"
+      lattice-align-words-lexicon "$lang/align_lexicon.int" "$model/final.mdl" "ark:$out/rescored" ark:- |
+        lattice-to-ctm-conf "--inv-acoustic-scale=$(<"$out/$order.weight")" ark:- - |
         look_up "$lang/words.txt" 2 5 5 >"$out/$set.$order.tokens.ctm"
     done
   done
+  rm "$out"/*.fst "$out/rescored"
 }

@@ -4,14 +4,14 @@ Run in the work folder.
 """
 
 import json
-from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
-from asr_textprep.backmap import Backmapper
-from asr_textprep.score import rover, score_wer
+from figures import SETS, Output, differences, rates, table
 
-SETS = ("dev", "test")
+from asr_textprep.backmap import Backmapper
+from asr_textprep.score import rover
+
 SCHEMES = {"word": "Word", "d2": "D2", "d2+al": "D2+Al", "d2+rejoin": "D2+rejoin"}
 SYSTEMS = {
     f"{letter} {SCHEMES[scheme]}": f"{scheme}-{units}"
@@ -24,33 +24,41 @@ COMBINED = [
     ("V Word", "G D2"),
     ("P D2", "V Word", "G D2"),
 ]
+COMPARED = [
+    ("G D2", "G Word"),
+    ("V Word", "G Word"),
+    ("V D2", "V Word"),
+    ("V D2", "G Word"),
+    ("P Word", "V Word"),
+    ("P D2", "V D2"),
+    ("ROVER: P D2 + V Word + G D2", "V D2"),
+]
 
 
 @cache
-def words(part: str, system: str, order: int = 4, mapping: int = 3) -> Path:
+def backmapper(order: int) -> Backmapper:
+    return Backmapper(f"systems/backmapper{order}")
+
+
+@cache
+def words(system: str, order: int, mapping: int, part: str) -> Path:
     tokens = Path("decode", system, f"{part}.{order}.tokens.ctm")
     if system.startswith("word"):
         return tokens
     mapped = tokens.with_name(f"{part}.{order}.words{mapping}.ctm")
-    Backmapper(f"systems/backmapper{mapping}").files([tokens], mapped)
+    backmapper(mapping).files([tokens], mapped)
     return mapped
 
 
-def wer(part: str, hypothesis: Path) -> str:
-    return f"{score_wer([f'text/{part}/text.normalized'], hypothesis).references[0].errors.wer:.1f}"
+def output(system: str, order: int = 4, mapping: int = 3) -> Output:
+    return partial(words, system, order, mapping)
 
 
-def rates(*system: str | int) -> list[str]:
-    return [wer(part, words(part, *system)) for part in SETS]
-
-
-def combined(names: tuple[str, ...]) -> list[str]:
-    outputs = {
-        part: Path("decode", f"{'+'.join(map(SYSTEMS.get, names))}.{part}.ctm") for part in SETS
-    }
-    for part, output in outputs.items():
-        rover([words(part, SYSTEMS[name]) for name in names], output)
-    return [f"ROVER: {' + '.join(names)}", *map(wer, SETS, outputs.values())]
+@cache
+def combined(names: tuple[str, ...], part: str) -> Path:
+    path = Path("decode", f"{'+'.join(map(SYSTEMS.get, names))}.{part}.ctm")
+    rover([output(SYSTEMS[name])(part) for name in names], path)
+    return path
 
 
 def out_of_vocabulary(scheme: str) -> list[str]:
@@ -59,10 +67,20 @@ def out_of_vocabulary(scheme: str) -> list[str]:
     return [SCHEMES[scheme], f"{whole['size']:,}", *figures]
 
 
-def table(title: str, headings: list[str], rows: Iterable[list[str]]) -> None:
-    print(f"\n{title}\n")
-    for row in (headings, ["---"] * len(headings), *rows):
-        print(f"| {' | '.join(row)} |")
+def variant_probabilities() -> None:
+    systems, pairs = {}, []
+    for name, system in SYSTEMS.items():
+        if Path("decode", f"{system}-audio").exists():
+            uniform, text, audio = (f"{name}, {kind}" for kind in ("uniform", "text", "audio"))
+            systems[uniform] = output(f"{system}-uniform")
+            systems |= {text: output(system), audio: output(f"{system}-audio")}
+            pairs += [(text, uniform), (audio, text)]
+    table(
+        "WER, %, by where the probabilities of the pronunciations come from.",
+        ["System", *SETS],
+        ([name, *rates(own)] for name, own in systems.items()),
+    )
+    differences(systems, pairs)
 
 
 def main() -> None:
@@ -77,7 +95,11 @@ def main() -> None:
         "Table 3. WER, %, of graphemic systems with 4-grams, by the order of the back-mapper.",
         ["System", "Back-mapper", *SETS],
         (
-            [SCHEMES[s], f"{n}-gram" if s != "word" else "none", *rates(f"{s}-grapheme", 4, n)]
+            [
+                SCHEMES[s],
+                "none" if s == "word" else f"{n}-gram",
+                *rates(output(f"{s}-grapheme", 4, n)),
+            ]
             for s, n in mappings
         ),
     )
@@ -85,16 +107,20 @@ def main() -> None:
         "Table 4. WER, %, of graphemic systems, by the order of the language model.",
         ["System", "Order", *SETS],
         (
-            [SCHEMES[scheme], str(order), *rates(f"{scheme}-grapheme", order)]
+            [SCHEMES[scheme], str(order), *rates(output(f"{scheme}-grapheme", order))]
             for scheme in ("word", "d2", "d2+al")
             for order in (3, 4, 5)
         ),
     )
+    systems = {name: output(system) for name, system in SYSTEMS.items()}
+    systems |= {f"ROVER: {' + '.join(names)}": partial(combined, names) for names in COMBINED}
     table(
         "Table 5. WER, %, with 4-grams. Units are graphemic (G), vowelized (V) or phonemes (P).",
         ["System", *SETS],
-        [*([name, *rates(system)] for name, system in SYSTEMS.items()), *map(combined, COMBINED)],
+        ([name, *rates(own)] for name, own in systems.items()),
     )
+    differences(systems, COMPARED)
+    variant_probabilities()
 
 
 if __name__ == "__main__":

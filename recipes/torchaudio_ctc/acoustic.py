@@ -4,13 +4,11 @@ import random
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-import soundfile
 import torch
+from corpus.audio import utterances
 from torch import Tensor, nn
 from torch.nn import functional
 from torchaudio.transforms import FrequencyMasking, MelSpectrogram
-
-from asr_textprep.corpus import Corpus, DataDirectory
 
 MELS, WIDTH, BATCH = 40, 128, 8
 
@@ -18,8 +16,8 @@ MELS, WIDTH, BATCH = 40, 128, 8
 def features(part: str) -> dict[str, Tensor]:
     """Log mel spectra, shaped [mel, frame], with each utterance's mean taken off."""
     mel, spectra = MelSpectrogram(n_fft=400, hop_length=160, n_mels=MELS), {}
-    for name, path in DataDirectory.of(Corpus(Path("corpus", part))).tables["wav.scp"].items():
-        logs = (mel(torch.from_numpy(soundfile.read(path, dtype="float32")[0])) + 1e-6).log()
+    for name, samples in utterances(Path("corpus", part)):
+        logs = (mel(torch.from_numpy(samples)) + 1e-6).log()
         spectra[name] = (logs - logs.mean(1, keepdim=True)) / 3
     return spectra
 
@@ -51,7 +49,7 @@ def train(
     names, mask = sorted(targets, key=lambda name: spectra[name].shape[1]), FrequencyMasking(6)
     batches = [names[i : i + BATCH] for i in range(0, len(names), BATCH)]
     optimizer = torch.optim.AdamW(model.parameters())
-    steps = epochs * len(batches)
+    steps = max(20, epochs * len(batches))  # the warm-up needs two
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.004, steps, pct_start=0.1)
     for epoch in range(1, epochs + 1):
         model.train()

@@ -1,6 +1,6 @@
 """The recipe's steps in torch. Run in the work folder.
 
-ctc.py train EPOCHS      writes model.pt, and chosen.tsv: a speaker, a morpheme and its phones
+ctc.py train EPOCHS      writes model.pt, and heard.txt: each morpheme and its aligned phones
 ctc.py decode            writes decode/SET.METHOD.text, in morphemes
 """
 
@@ -14,11 +14,14 @@ from rapidfuzz.distance import Levenshtein
 from torchaudio.models.decoder import ctc_decoder
 from variants import Variant, choose, draw
 
-from asr_textprep.corpus import Corpus, DataDirectory
+from asr_textprep.corpus import Corpus
 
 TOKENS = Path("lexicon/text/tokens.txt").read_text("utf-8").split()
 BLANK, BOUNDARY = TOKENS[:2]
-FIRST_ALIGNMENT = 3
+ALIGN_EVERY = 3
+LM_WEIGHTS = (1, 2, 3)
+Emissions = dict[str, torch.Tensor]
+Texts = dict[str, list[str]]
 
 
 def read_lexicon() -> dict[str, list[Variant]]:
@@ -51,11 +54,13 @@ def train_and_align(epochs: int) -> None:
 
     update(by_lot=True)
     for epoch in train(model, spectra, targets, epochs):
-        update(by_lot=epoch < min(FIRST_ALIGNMENT, epochs))
+        if epoch == epochs or epoch % ALIGN_EVERY == 0:
+            update(by_lot=False)
+        elif epoch < ALIGN_EVERY:
+            update(by_lot=True)
     torch.save(model.state_dict(), "model.pt")
-    speakers = DataDirectory.of(corpus).tables["utt2spk"]
-    rows = (f"{speakers[name]}\t{v.word}\t{v.units}\n" for name, own in chosen.items() for v in own)
-    Path("chosen.tsv").write_text("".join(rows), "utf-8")
+    rows = (f"1 {variant.word} {variant.units}\n" for own in chosen.values() for variant in own)
+    Path("heard.txt").write_text("".join(rows), "utf-8")
 
 
 def greedy(emission: torch.Tensor, spellings: list[tuple[str, ...]], words: list[str]) -> list[str]:
@@ -67,30 +72,41 @@ def greedy(emission: torch.Tensor, spellings: list[tuple[str, ...]], words: list
     ]
 
 
+def searched(emissions: Emissions, lexicon: str, lm_weight: float) -> Texts:
+    options = {"lm": "lexicon/d2.arpa", "beam_size": 50, "beam_threshold": 20, "unk_word": "<UNK>"}
+    decoder = ctc_decoder(f"lexicon/{lexicon}/lexicon.txt", TOKENS, lm_weight=lm_weight, **options)
+    found = {name: decoder(emission[None])[0] for name, emission in emissions.items()}
+    return {name: best[0].words if best else [] for name, best in found.items()}
+
+
 def decode() -> None:
-    model = Model(len(TOKENS)).eval()
+    """The language model's weight is the best on dev with the text's lexicon."""
+    model = Model(len(TOKENS)).eval().requires_grad_(False)
     model.load_state_dict(torch.load("model.pt"))
-    options = {"lm": "lexicon/d2.arpa", "beam_size": 100, "lm_weight": 2, "unk_word": "<UNK>"}
-    decoders = {
-        name: ctc_decoder(f"lexicon/{name}/lexicon.txt", TOKENS, **options)
-        for name in ("text", "audio")
-    }
     rows = [
         line.split() for line in Path("lexicon/text/lexicon.txt").read_text("utf-8").splitlines()
     ]
     spellings, words = [tuple(row[1:-1]) for row in rows], [row[0] for row in rows]
+    sets = {
+        part: {name: model(spectrum[None])[0] for name, spectrum in features(part).items()}
+        for part in ("dev", "test")
+    }
+    right = {record.id: record.text.split() for record in Corpus("text/dev/text.d2")}
+
+    def errors(weight: float) -> int:
+        texts = searched(sets["dev"], "text", weight)
+        count = sum(Levenshtein.distance(right[name], found) for name, found in texts.items())
+        print(f"weight {weight}: {count} wrong morphemes in dev", flush=True)
+        return count
+
+    weight = min(LM_WEIGHTS, key=errors)
     Path("decode").mkdir(exist_ok=True)
-    for part in ("dev", "test"):
-        lines = {name: [] for name in ("greedy", *decoders)}
-        for name, spectrum in features(part).items():
-            with torch.no_grad():
-                emission = model(spectrum[None])
-            lines["greedy"].append([name, *greedy(emission[0], spellings, words)])
-            for method, decoder in decoders.items():
-                lines[method].append([name, *decoder(emission)[0][0].words])
-        for method, own in lines.items():
-            text = "".join(" ".join(line) + "\n" for line in own)
-            Path("decode", f"{part}.{method}.text").write_text(text, "utf-8")
+    for part, emissions in sets.items():
+        methods = {name: searched(emissions, name, weight) for name in ("every", "text", "audio")}
+        methods["greedy"] = {name: greedy(own, spellings, words) for name, own in emissions.items()}
+        for method, texts in methods.items():
+            lines = (" ".join([name, *found]) + "\n" for name, found in texts.items())
+            Path("decode", f"{part}.{method}.text").write_text("".join(lines), "utf-8")
 
 
 if __name__ == "__main__":

@@ -17,12 +17,12 @@ _ID_COLUMNS = (
     *("sample_id", "audio_id", "key"),
 )
 # Several utterances can be cut from one of these, each at its own offset.
-_AUDIO_COLUMNS = (
+AUDIO_COLUMNS = (
     *("path", "file", "file_name", "audio_filepath", "audio_path", "audio_file", "audio_filename"),
     *("file_path", "file_id", "wav_filename", "wav_path", "wav_file", "wav", "audio", "clip"),
     *("recording_id", "audio.path"),
 )
-_OFFSET_COLUMNS = ("offset", "start", "start_time", "begin")
+OFFSET_COLUMNS = ("offset", "start", "start_time", "begin")
 _END_COLUMNS = ("end", "end_time", "stop")
 # With the seconds in each one's unit.
 _DURATION_COLUMNS = (
@@ -57,7 +57,7 @@ def find_column(titles: Collection[str], names: Iterable[str]) -> str | None:
 
 
 def is_id_title(title: str) -> bool:
-    return bool(find_column([title], _ID_COLUMNS + _AUDIO_COLUMNS))
+    return bool(find_column([title], _ID_COLUMNS + AUDIO_COLUMNS))
 
 
 def listed(titles: Iterable[str]) -> str:
@@ -88,7 +88,7 @@ class TimeColumns(NamedTuple):
         for name, unit in _DURATION_COLUMNS.items():
             if title := find_column(titles, [name]):
                 return cls(title, None, unit)
-        end, start = find_column(titles, _END_COLUMNS), find_column(titles, _OFFSET_COLUMNS)
+        end, start = find_column(titles, _END_COLUMNS), find_column(titles, OFFSET_COLUMNS)
         return cls(end, start) if end and start else None
 
     def seconds(self, cells: Cells) -> float | None:
@@ -125,10 +125,10 @@ class IdColumns(NamedTuple):
                     f"Give one of these with --id-column: {listed(titles)}.",
                 )
         else:
-            name = find_column(titles, _ID_COLUMNS + _AUDIO_COLUMNS)
+            name = find_column(titles, _ID_COLUMNS + AUDIO_COLUMNS)
             name = name or _unnamed_id_column(titles, rows)
-        is_audio = name and find_column([name], _AUDIO_COLUMNS)
-        return cls(name, find_column(titles, _OFFSET_COLUMNS) if is_audio else None)
+        is_audio = name and find_column([name], AUDIO_COLUMNS)
+        return cls(name, find_column(titles, OFFSET_COLUMNS) if is_audio else None)
 
     def id_of(self, cells: Cells, source: Source, line: int) -> str:
         """A row's id, or an empty string if it has none and need have none."""
