@@ -37,8 +37,9 @@ def read_lexicon() -> dict[str, list[Variant]]:
 
 
 def train_and_align(epochs: int) -> None:
-    """The first epochs train on variants drawn by lot, and the later ones on those aligned."""
+    """Trains on variants drawn by lot until the first alignment, and then on those aligned."""
     torch.manual_seed(0)
+    torch.set_flush_denormal(True)
     corpus, lexicon, spectra = Corpus("text/train/data/d2"), read_lexicon(), features("train")
     options = {r.id: [lexicon[word] for word in r.text.split()] for r in corpus if r.text}
     model, chosen, targets = Model(len(TOKENS)), {}, {}

@@ -50,6 +50,6 @@ def choose(emission: Tensor, options: list[list[Variant]], chosen: list[Variant]
 
     stretches = (emission[start:end] for start, end in pairwise([0, *ends[:-1], len(emission)]))
     return [
-        max(variants, key=lambda variant: score(frames, variant))
+        max(variants, key=lambda variant: score(frames, variant)) if variants[1:] else variants[0]
         for variants, frames in zip(options, stretches, strict=True)
     ]
