@@ -41,7 +41,8 @@ done
 [[ -z $corpus || -z $utterances ]] || fail "--utterances is for the synthetic corpus. Leave it out."
 # What the first stage is made from. Audio files are not read for it.
 inputs=$(for path in "$corpus" "$dev" "$test" "${lm_texts[@]}"; do
-  cat "$path" ${path:+"$path"/{text,metadata.csv,wav.scp,segments,utt2spk}} 2>/dev/null | cksum || true
+  { [[ -z $path ]] || cat "$path" "$path"/{text,metadata.csv,wav.scp,segments,utt2spk}; } 2>/dev/null |
+    cksum || true
 done)
 command -v asr-textprep >/dev/null ||
   fail "asr-textprep is not on the PATH. Activate an environment with: pip install '.[recipes]'"

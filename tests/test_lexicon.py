@@ -195,7 +195,7 @@ def test_probabilities_are_re_estimated_from_an_alignment(write, tmp_path):
     counts = write("counts.txt", "6 ذهب dh_B a_I h_I a_I b_E\nذهب dh a h a b\n9 <eps> SIL\n")
     train_pronunciations([counts], tmp_path / "dict", lexicon=earlier)
     assert lines_of(tmp_path / "dict" / "lexiconp.txt") == [
-        *("ذهب 1.0 dh a h a b", f"ذهب {round(0.8 / 7.2, 4)} dh a h a b a"),
+        *("ذهب 1.0 dh a h a b", "ذهب 0.5 dh a h a b a"),
         *("لا 1.0 l aa", "لا 0.5 l a"),
     ]
     with pytest.raises(TextprepError, match=r"bad\.txt:1: the lexicon does not have"):

@@ -19,8 +19,9 @@ from asr_textprep.lexicon.existing import inventory_for, lexicon_file, read_lexi
 from asr_textprep.lexicon.exports import Export, least_probability, write_export
 from asr_textprep.lexicon.variants import Units
 
-# The text's own probabilities count as this many occurrences, so that an unheard variant stays.
-_PRIOR = 1.0
+# The text's own probabilities count as this many occurrences, so that a word that was heard once or
+# twice keeps the endings that it has elsewhere. With 1, the CTC recipe made more errors on dev.
+_PRIOR = 5.0
 # Kaldi marks a phone's place in its word, and counts sentence ends and silences as words.
 _PLACES = ("_B", "_I", "_E", "_S")
 _NUMBER = re.compile("-?[0-9]*[.]?[0-9]+")

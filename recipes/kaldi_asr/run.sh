@@ -4,8 +4,8 @@ source "$(dirname "$0")/../stages.sh"
 source "$recipe/kaldi.sh"
 export PATH=$PATH:$envs/kaldi/bin LC_ALL=C
 
-# The systems that are also decoded with other probabilities for their pronunciations.
-varied=("word phoneme" "d2 vowelized")
+# Schemes and units that are also decoded with other probabilities for their pronunciations.
+varied=("word phoneme")
 
 # systems/SCHEME holds that scheme's lexicons, language models and training text.
 make_scheme() {

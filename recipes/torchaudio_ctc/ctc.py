@@ -19,7 +19,7 @@ from asr_textprep.corpus import Corpus
 TOKENS = Path("lexicon/text/tokens.txt").read_text("utf-8").split()
 BLANK, BOUNDARY = TOKENS[:2]
 ALIGN_EVERY = 3
-LM_WEIGHTS = (1, 2, 3)
+LM_WEIGHTS = (1, 1.5, 2, 3)
 Emissions = dict[str, torch.Tensor]
 Texts = dict[str, list[str]]
 

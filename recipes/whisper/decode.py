@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from transformers import WhisperForConditionalGeneration, WhisperProcessor
+from transformers import WhisperForConditionalGeneration, WhisperProcessor, logging
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "corpus"))
 
@@ -40,6 +40,7 @@ if __name__ == "__main__":
     parser.add_argument("corpus", type=Path, help="a Kaldi or LJSpeech folder, or a manifest")
     parser.add_argument("--model", default="openai/whisper-base", help="a name or a folder")
     args = parser.parse_args()
+    logging.set_verbosity_error()
     sys.stdout.reconfigure(encoding="utf-8")
     try:
         with TemporaryDirectory() as unpacked:
