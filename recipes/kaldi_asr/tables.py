@@ -31,7 +31,7 @@ COMPARED = [
     ("V D2", "G Word"),
     ("P Word", "V Word"),
     ("P D2", "V D2"),
-    ("ROVER: P D2 + V Word + G D2", "V D2"),
+    ("ROVER: P D2 + V Word + G D2", "P D2"),
 ]
 
 
