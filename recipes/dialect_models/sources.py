@@ -12,12 +12,15 @@ from pathlib import Path
 from dialects import TEXTS, items
 from marks import LABELS, checksum
 
+from asr_textprep.diacritize import Diacritizer
 from asr_textprep.diacritize.convention import VOWEL_LETTERS
-from asr_textprep.script.letters import ALEF, BEH, DAMMA, FATHA, KASRA, LAM, SHADDA, SUKUN, WAW, YEH
+from asr_textprep.script.letters import ALEF, ARTICLE, BEH, DAMMA, FATHA, KASRA, LAM, SHADDA, SUKUN, WAW, YEH
 from asr_textprep.script.words import WORD, Word, parse_word
 
 # What a phone that varies by place is in Amman and Jerusalem.
 URBAN = {"dʒ": "ʒ", "q": "ʔ", "ð": "z", "θ": "s", "ðˤ": "zˤ"}
+HELPED = re.compile("([aeiou](?:dʒ|[^aeiouː]ˤ?))[eiou](dʒ|[^aeiouː]ˤ?)$")
+BEFORE_NOUN = re.compile("و?[بلع]?(?:ه?ال|ل)?")
 
 
 def rows(data: Path, name: str) -> list[list[str]]:
@@ -45,7 +48,41 @@ def maknuune(data: Path) -> Iterator[str]:
         said = said.replace("dʒ", "ʒ").removeprefix("ʔ" * word.startswith(ALEF))
         yield f"{word}\t{said}"
         if (pos, form) == ("verb", "i.") and re.match("j[aeiou]", said):  # jiktib, b-iktib
-            yield f"{BEH}{word[len(word) % 2 :]}\tb+{said[1:]}"
+            yield f"{BEH}{word[1:]}\tb+{said[1:]}"
+
+
+class HelpingVowels:
+    """Levantine nouns such as ʃaʕb, "people", are also said ʃaʕeb.
+
+    Maknuune and our labels mostly write that helping vowel. The plain form is put first, as other
+    dictionaries have it.
+    """
+
+    def __init__(self, data: Path) -> None:
+        entries = [
+            (word, pos, form)
+            for word, _, ipa, pos, form in rows(data, "maknuune")
+            if len(word) == 3 and HELPED.search(re.sub("[()]", "", ipa))
+        ]
+        # These have a second vowel of their own: simeʕ, "he heard", and kutob, "books".
+        self._others = {word for word, pos, form in entries if pos == "verb" or form == "pl."}
+        nouns = sorted({word for word, pos, _ in entries if pos != "verb"})
+        standard = map(parse_word, Diacritizer(dialect="msa").lines(ARTICLE + x for x in nouns))
+        self._nouns = {word.letters[2:] for word in standard if word.marks[-2] == SUKUN}
+
+    def _plain(self, word: str, said: str) -> str:
+        before, stem, helped = word[:-3], word[-3:], HELPED.search(said)
+        if not (helped and stem in self._nouns and BEFORE_NOUN.fullmatch(before)):
+            return said
+        is_noun = before.endswith(LAM) or stem not in self._others or helped[0].startswith("a")
+        return HELPED.sub(r"\1\2", said) if is_noun else said
+
+    def __call__(self, row: str) -> str:
+        text, said = row.split("\t")
+        if " " in text:
+            return f"{text}\t{' '.join(map(self._plain, text.split(), said.split()))}"
+        variants = [x for form in said.split("|") for x in (self._plain(text, form), form)]
+        return f"{text}\t{'|'.join(dict.fromkeys(variants))}"
 
 
 def with_sukuns(form: str) -> str:
@@ -93,7 +130,10 @@ def main() -> None:
         forms = [form for _, form, *_ in rows(args.data, f"inflections-{dialect}")]
         files[f"{dialect}-inflections.txt"] = vowelized(forms)
     files["egyptian-verbs.txt"] = vowelized(egyptian_verbs(args.data))
+    plain_first = HelpingVowels(args.data)
     for name, lines in files.items():
+        if name.startswith(("levantine", "maknuune")):
+            lines = map(plain_first, lines)
         Path(name).write_text("\n".join([*lines][:: args.every]) + "\n", "utf-8")
 
 

@@ -18,27 +18,41 @@ from asr_textprep.diacritize.dialects.context import FACTS, sign_facts, table_ro
 from asr_textprep.diacritize.dialects.examples import Examples
 from asr_textprep.diacritize.dialects.features import HINT, SPELLING, features, hints_of
 from asr_textprep.diacritize.dialects.search import Search
-from asr_textprep.diacritize.dialects.sounds import marks_of
-from asr_textprep.script.letters import ALEF_MAKSURA, HEH, TEH_MARBUTA, YEH, bare_alefs
+from asr_textprep.diacritize.dialects.sounds import LABELS, marks_of
+from asr_textprep.script.letters import ALEF, ALEF_MAKSURA, HEH, TEH_MARBUTA, WAW, YEH, bare_alefs
 from asr_textprep.script.words import WORD, Word, parse_word
 
 _GROUPS_PER_STEP = 4
-_CARELESS, _MARKED, _PARTLY_MARKED, _WITHOUT_STANDARD = 0.15, 0.05, 0.05, 0.08
+_CARELESS, _AS_HEARD = 0.15, 0.4
+_MARKED, _PARTLY_MARKED, _WITHOUT_STANDARD = 0.05, 0.05, 0.08
 _UNDOTTED = {TEH_MARBUTA: HEH, YEH: ALEF_MAKSURA}
 # The pull of each weight of context towards where it started.
 _CONTEXT_DECAY = 0.7
 
 
+def _mistyped(letters: str, labels: bytes) -> Iterator[tuple[str, bytes, float]]:
+    """Other ways to type a word, each with how common it is beside the right one."""
+    yield bare_alefs(letters[:-1] + _UNDOTTED.get(letters[-1], letters[-1])), labels, _CARELESS
+    for i in range(1, len(letters) - 1):
+        before = LABELS[labels[i - 1]]
+        if labels[i] or letters[i] not in (ALEF, WAW, YEH) or before.ends_proclitic:
+            continue
+        if before.vowel in ("a", "i", "u"):  # a shortened vowel loses its letter: ʃajfaːk
+            yield letters[:i] + letters[i + 1 :], labels[:i] + labels[i + 1 :], _AS_HEARD
+        elif sum(labels) % 8 == 0:  # some long ones are drawn out: kitiiir
+            yield letters[: i + 1] + letters[i:], labels[: i + 1] + labels[i:], _CARELESS
+
+
 def _readings(examples: Examples) -> Iterator[tuple[str, bytes, float]]:
     """Spelling, labels and weight, also as a careless writer would type each word."""
     for letters, counts in examples.words.items():
-        careless = bare_alefs(letters[:-1] + _UNDOTTED.get(letters[-1], letters[-1]))
         total = sum(counts.values())
         for labels, count in counts.items():
             # A common word needs no more practice than this.
             yield letters, labels, (weight := count / total**0.6)
-            if careless not in examples.words:
-                yield careless, labels, weight * _CARELESS
+            for typed, own, share in _mistyped(letters, labels):
+                if typed not in examples.words:
+                    yield typed, own, weight * share
 
 
 class TrainingWords:
