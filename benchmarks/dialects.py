@@ -63,7 +63,9 @@ def variants(lines: list[str], **options) -> dict[str, list[str]]:
     found = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "text.txt").write_text("\n".join(lines), "utf-8")
-        made = build_lexicon(Path(folder, "text.txt"), Path(folder, "dict"), max_variants=4, **options)
+        made = build_lexicon(
+            Path(folder, "text.txt"), Path(folder, "dict"), max_variants=4, **options
+        )
         for word, _, phones in made.entries:
             found[word].append("".join(_IPA.get(phone, phone) for phone in phones.split()))
     return found

@@ -20,7 +20,7 @@ def _train(arguments: Namespace) -> None:
         open_corpora(arguments.files, arguments),
         arguments.output,
         dialect=arguments.dialect.split(","),
-        **named(arguments, "fine_tune", "weights", "steps", "rate", "seed", "jobs"),
+        **named(arguments, "fine_tune", "rehearse", "weights", "steps", "rate", "seed", "jobs"),
         report=say,
     )
     say(f"Wrote {arguments.output}, for '--model'")
@@ -56,9 +56,18 @@ def add_commands(models: Commands) -> None:
         default=False,
         help="start from the bundled model, or from this folder (default: from scratch)",
     )
+    parser.add_argument(
+        "--rehearse",
+        metavar="SHARE",
+        type=float,
+        default=0.6,
+        help="how much of fine-tuning goes to keeping what the model knows (default: %(default)s)",
+    )
     add_weights(parser, "each file's share of the training (default: its distinct words)")
     parser.add_argument(
-        "--steps", metavar="N", type=int, help="of 512 words (default: by the text)"
+        "--steps", metavar="N", type=int, help="of 512 words (default: 20 passes, at least 150)"
     )
-    parser.add_argument("--rate", type=float, help="the peak learning rate")
+    parser.add_argument(
+        "--rate", type=float, help="the peak learning rate (default: 0.008; 0.002 in fine-tuning)"
+    )
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="default: 0")

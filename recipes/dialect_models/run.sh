@@ -25,20 +25,19 @@ if stage 1 "our labels and the dictionaries as training files"; then
   PYTHONPATH=$here/../../labels${PYTHONPATH:+:$PYTHONPATH} python "$here/sources.py" "$data" --every "$shrink"
 fi
 
-labels egyptian 10 5 5
-labels levantine 12 4 6
-labels gulf 10 2 4
-labels moroccan 7 7 3
-add levantine maknuune.tsv 12
+labels egyptian 12 7 4
+labels levantine 15 3 5
+labels gulf 11 3 3
+labels moroccan 8 9 2
+add levantine maknuune.tsv 11
 if stage 2 "a first model, on the files that have IPA"; then
-  train 1000 -o first
+  train 1500 -o first
 fi
 
-add egyptian egyptian-inflections.txt 5
+add egyptian egyptian-inflections.txt 4
 add egyptian egyptian-verbs.txt 3
-add gulf gulf-inflections.txt 3
 if stage 3 "it gives the vowelized tables their phones, and learns from everything"; then
-  train 6000 -o dialects --fine-tune first --rate 0.008
+  train 5000 -o dialects --fine-tune first --rehearse 0 --rate 0.008
 fi
 
 echo "Copy dialects from $PWD into asr_textprep/models."

@@ -14,7 +14,19 @@ from marks import LABELS, checksum
 
 from asr_textprep.diacritize import Diacritizer
 from asr_textprep.diacritize.convention import VOWEL_LETTERS
-from asr_textprep.script.letters import ALEF, ARTICLE, BEH, DAMMA, FATHA, KASRA, LAM, SHADDA, SUKUN, WAW, YEH
+from asr_textprep.script.letters import (
+    ALEF,
+    ARTICLE,
+    BEH,
+    DAMMA,
+    FATHA,
+    KASRA,
+    LAM,
+    SHADDA,
+    SUKUN,
+    WAW,
+    YEH,
+)
 from asr_textprep.script.words import WORD, Word, parse_word
 
 # What a phone that varies by place is in Amman and Jerusalem.
@@ -126,9 +138,8 @@ def main() -> None:
         )
         for name in (f"{dialect}-words.tsv", f"{dialect}-headwords.tsv"):
             files[name] = (LABELS / "dialects" / name).read_text("utf-8").splitlines()
-    for dialect in ("egyptian", "gulf"):
-        forms = [form for _, form, *_ in rows(args.data, f"inflections-{dialect}")]
-        files[f"{dialect}-inflections.txt"] = vowelized(forms)
+    forms = [form for _, form, *_ in rows(args.data, "inflections-egyptian")]
+    files["egyptian-inflections.txt"] = vowelized(forms)
     files["egyptian-verbs.txt"] = vowelized(egyptian_verbs(args.data))
     plain_first = HelpingVowels(args.data)
     for name, lines in files.items():

@@ -20,7 +20,7 @@ from asr_textprep.script.words import WORD, parse_word
 _VARIANT_SHARE = 0.4
 _NOT_ARABIC = "[^\t\u0600-\u06ff]"
 _TRANSCRIBED = re.compile(
-    f"[^\t]*{WORD.pattern}[^\t]*\t(?={_NOT_ARABIC}*[a-z\u0250-\u02af]){_NOT_ARABIC}+"
+    f"[^\t]*{WORD.pattern}[^\t]*\t(?={_NOT_ARABIC}*[a-z\u00e6-\u03ff]){_NOT_ARABIC}+"
 )
 
 # A token, and its labels if it has any.

@@ -56,16 +56,26 @@ def _readings(examples: Examples) -> Iterator[tuple[str, bytes, float]]:
 
 
 class TrainingWords:
-    """Batches of labelled words, for `bilstm.training.loop`. A token is a word."""
+    """Batches of labelled words, for `bilstm.training.loop`. A token is a word.
+
+    The `rehearsals` make up the share `rehearse` of each batch, and the `sources` the rest.
+    """
 
     step_tokens, has_marks = 512, True
 
-    def __init__(self, sources: Sequence[Examples], seed: int) -> None:
+    def __init__(
+        self,
+        sources: Sequence[Examples],
+        rehearsals: Sequence[Examples],
+        rehearse: float,
+        seed: int,
+    ) -> None:
         self._seed = seed
+        self._rehearsal_shares = [rehearse / (1 - rehearse) / len(rehearsals) for _ in rehearsals]
         self.sizes = [len(examples.words) for examples in sources]
         rows, owners, weights = [], [], []
         labels: list[tuple[bytes, bytes]] = []
-        for number, examples in enumerate(sources):
+        for number, examples in enumerate([*sources, *rehearsals]):
             spellings, own, shares = zip(*_readings(examples), strict=True)
             words = [Word(letters, ("",) * len(letters)) for letters in spellings]
             for start in range(0, len(words), 5000):
@@ -92,7 +102,7 @@ class TrainingWords:
 
     def round(self, number: int, shares: Sequence[float]) -> Iterator[Any]:
         rng = np.random.default_rng([self._seed, number])
-        weights = self._weights * np.array(shares)[self._owners]
+        weights = self._weights * np.array([*shares, *self._rehearsal_shares])[self._owners]
         size, groups = -(-self.step_tokens // _GROUPS_PER_STEP), STEPS_PER_ROUND * _GROUPS_PER_STEP
 
         def drawn(odds: NDArray[Any], count: int) -> NDArray[np.int64]:
