@@ -139,7 +139,7 @@ def test_a_line_is_read_the_same_alone_and_in_a_batch(model):
 
 
 def test_fine_tuning_learns_lists_and_marks_and_keeps_the_rest(model, write, cli, tmp_path):
-    write("words.tsv", "# ours\nقلم\tk a l a m\nقهوة\tˈkahwa|ʔahwa\nكتاب\tmadrasa\n")
+    write("words.tsv", "word\tipa\nقلم\tk a l a m\nقهوة\tˈkahwa|ʔahwa\nكتاب\tmadrasa\n")
     write("marked.txt", "جِبْت اِلزُّنْبُرْك\n")
     arguments = "words.tsv", "marked.txt", "--dialect", "levantine", "--fine-tune", "--jobs", 1
     result = cli("train", "dialect", *arguments, "-o", "tuned")
@@ -156,8 +156,8 @@ def test_fine_tuning_learns_lists_and_marks_and_keeps_the_rest(model, write, cli
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        ("قلم\tʔalam\nقلم جديد\tʔalam\n", {}, r"words.tsv:2: give Arabic words, a tab"),
-        ("قلم\tʔalam\nقلم\n", {}, r"words.tsv:2: give Arabic words, a tab"),
+        ("قلم\tʔalam\nقلم جديد\tʔalam\n", {}, r"words.txt:2: give Arabic words, a tab"),
+        ("قلم\tʔalam\nقلم\n", {}, r"words.txt:2: give Arabic words, a tab"),
         ("قَلَمْ\n", {}, "Add --fine-tune"),
         ("قلم جديد\n", {"fine_tune": True}, "no word to learn from"),
         ("قلم\tʔalam\n", {"dialect": "msa"}, "unknown dialect 'msa'"),
@@ -167,7 +167,7 @@ def test_fine_tuning_learns_lists_and_marks_and_keeps_the_rest(model, write, cli
 )
 def test_bad_training_input_is_refused(write, tmp_path, text, options, message):
     with pytest.raises(TextprepError, match=message):
-        train_dialect([write("words.tsv", text)], tmp_path / "out", **{"dialect": "gulf"} | options)
+        train_dialect([write("words.txt", text)], tmp_path / "out", **{"dialect": "gulf"} | options)
     assert not (tmp_path / "out").exists()
 
 

@@ -47,7 +47,8 @@ class Examples:
 
 def _transcribed(corpus: Corpus, unfit: list[str]) -> Iterator[tuple[list[Labelled], float]]:
     for number, row in corpus.lines():
-        if not row.strip() or row.startswith("#"):
+        is_header = number == 1 and not WORD.search(row)
+        if is_header or not row.strip() or row.startswith("#"):
             continue
         text, _, said = row.partition("\t")
         tokens = TOKEN.findall(text)

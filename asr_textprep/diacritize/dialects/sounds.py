@@ -77,7 +77,7 @@ _NOT_SAID_APART = re.compile("[ˈˌ.‿/\\[\\]\u0361\u032f -]|(?<=[rlmbaeiou])ˤ
 _ALLOPHONES = str.maketrans("gɾɫχʁɑæɪʊɛɔ:", "ɡrlxɣaaiueoː")
 _LONG_CONSONANT = re.compile("([^aeiou]ˤ?)ː")
 MAY_BE_SILENT = ALEFS + VOWEL_LETTERS + WAW + YEH
-_NEVER = 1000
+_SILENCE, _NEVER = 6, 1000
 
 
 def plain_ipa(transcription: str) -> str:
@@ -102,9 +102,9 @@ def _chunks(letter: str) -> dict[str, tuple[int, int]]:
         if ends_proclitic or (reflex or 0) >= len(REFLEXES[letter]):
             continue
         if reflex is None:  # a vowel goes with the consonant before it, if there is one
-            cost = (0 if letter in MAY_BE_SILENT else 2 if letter == LAM else 6) + 3 * bool(vowel)
+            cost = _SILENCE * (letter not in MAY_BE_SILENT) + 3 * bool(vowel)
         else:
-            cost = bool(reflex) + is_doubled
+            cost = bool(reflex) + is_doubled + 4 * (" " in REFLEXES[letter][reflex])
         said = _said(letter, i).replace(" ", "")
         for chunk in (said, said.replace("dʒdʒ", "ddʒ").replace("tʃtʃ", "ttʃ")):
             chunks[chunk] = i, cost + 4 * (" " in vowel)
@@ -118,9 +118,9 @@ def align(letters: str, transcription: str) -> bytes | None:
     paths: dict[int, tuple[int, tuple[int, ...], tuple[int, ...]]] = {0: (0, (), ())}
     for place, letter in enumerate(letters):
         chunks, earlier, paths = _chunks(letter), paths, {}
-        # In a tie the article's lam is the silent one (il-leːl), and otherwise the later letter.
-        is_late = place > 0 and letters[place - 1] == LAM
-        for start, (cost, labels, ends) in sorted(earlier.items(), reverse=not is_late):
+        if letter == LAM and place and letters[place - 1] in ALEFS + LAM:
+            chunks = chunks | {"": (0, -2)}  # the article's is silent, even before lam: il-leːl
+        for start, (cost, labels, ends) in sorted(earlier.items(), reverse=True):
             for end in range(start, min(start + 7, len(said)) + 1):
                 found = chunks.get(said[start:end])
                 if found and cost + found[1] < paths.get(end, (_NEVER,))[0]:
