@@ -31,7 +31,7 @@ labels gulf 11 3 3
 labels moroccan 8 9 2
 add levantine maknuune.tsv 11
 if stage 2 "a first model, on the files that have IPA"; then
-  train 1500 -o first
+  train 1200 -o first
 fi
 
 add egyptian egyptian-inflections.txt 4

@@ -104,7 +104,7 @@ def _chunks(letter: str) -> dict[str, tuple[int, int]]:
         if reflex is None:  # a vowel goes with the consonant before it, if there is one
             cost = _SILENCE * (letter not in MAY_BE_SILENT) + 3 * bool(vowel)
         else:
-            cost = bool(reflex) + is_doubled + 4 * (" " in REFLEXES[letter][reflex])
+            cost = bool(reflex) + 4 * (" " in REFLEXES[letter][reflex])
         said = _said(letter, i).replace(" ", "")
         for chunk in (said, said.replace("dʒdʒ", "ddʒ").replace("tʃtʃ", "ttʃ")):
             chunks[chunk] = i, cost + 4 * (" " in vowel)
@@ -118,8 +118,8 @@ def align(letters: str, transcription: str) -> bytes | None:
     paths: dict[int, tuple[int, tuple[int, ...], tuple[int, ...]]] = {0: (0, (), ())}
     for place, letter in enumerate(letters):
         chunks, earlier, paths = _chunks(letter), paths, {}
-        if letter == LAM and place and letters[place - 1] in ALEFS + LAM:
-            chunks = chunks | {"": (0, -2)}  # the article's is silent, even before lam: il-leːl
+        if place and letters.startswith(LAM + LAM, place) and letters[place - 1] in ALEFS + LAM:
+            chunks = chunks | {"": (0, -1)}  # the article's is silent, even before lam: il-leːl
         for start, (cost, labels, ends) in sorted(earlier.items(), reverse=True):
             for end in range(start, min(start + 7, len(said)) + 1):
                 found = chunks.get(said[start:end])
