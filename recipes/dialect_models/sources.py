@@ -20,10 +20,14 @@ from asr_textprep.script.letters import (
     BEH,
     DAMMA,
     FATHA,
+    KAF,
     KASRA,
     LAM,
+    MEEM,
+    NOON,
     SHADDA,
     SUKUN,
+    TEH,
     WAW,
     YEH,
 )
@@ -61,6 +65,16 @@ def maknuune(data: Path) -> Iterator[str]:
         yield f"{word}\t{said}"
         if (pos, form) == ("verb", "i.") and re.match("j[aeiou]", said):  # jiktib, b-iktib
             yield f"{BEH}{word[1:]}\tb+{said[1:]}"
+            if len(said) % 4 == 0:  # "we" takes m-, and a sample shows that
+                yield f"{MEEM}{NOON}{word[1:]}\tm+n{said[1:]}"
+
+
+def with_long_ka(lines: Iterable[str]) -> Iterator[str]:
+    """Moroccan's ka- is often spelled with an alef, which our corpus seldom has."""
+    for number, line in enumerate(lines):
+        yield line
+        if number % 2 and re.fullmatch(f"{KAF}[{YEH}{TEH}{NOON}].*\tka[+][^|]*", line):
+            yield KAF + ALEF + line[1:].replace("ka+", "kaː+")
 
 
 class HelpingVowels:
@@ -141,6 +155,7 @@ def main() -> None:
     forms = [form for _, form, *_ in rows(args.data, "inflections-egyptian")]
     files["egyptian-inflections.txt"] = vowelized(forms)
     files["egyptian-verbs.txt"] = vowelized(egyptian_verbs(args.data))
+    files["moroccan-words.tsv"] = with_long_ka(files["moroccan-words.tsv"])
     plain_first = HelpingVowels(args.data)
     for name, lines in files.items():
         if name.startswith(("levantine", "maknuune")):
