@@ -35,10 +35,11 @@ DICTIONARIES = {
     "wikipron-moroccan": "moroccan",
 }
 ARBTOK = """
-import sys
+import functools, sys
 from arbtok.plugin import ArbtokG2PPlugin
-peer = ArbtokG2PPlugin(lang=sys.argv[1], lexicon=None)
-print(*map(peer.transcribe_word, sys.stdin.read().split()), sep="\\n")
+peer = functools.cache(lambda name: ArbtokG2PPlugin(lang=name, lexicon=None))
+for name, word in map(str.split, sys.stdin):
+    print(peer(name).transcribe_word(word))
 """
 _IPA = {NAMES["ascii"][symbol]: ipa for symbol, ipa in NAMES["ipa"].items()}
 
@@ -78,6 +79,12 @@ def accuracy(args: argparse.Namespace) -> None:
         gold = scorer["read_gold"](args.data / "dialects" / f"{name}.tsv")
         sets[name] = dialect, list(gold), gold
     peers = ["arbtok"] if args.arbtok else []
+    if peers:  # it is slow to start, so it reads all the sets at once
+        asked = "".join(
+            f"{ARBTOK_NAMES[x]} {word}\n" for x, _, gold in sets.values() for word in gold
+        )
+        said = subprocess.check_output([args.arbtok, "-c", ARBTOK], input=asked, encoding="utf-8")
+        theirs = iter(said.splitlines())
     print_head("Set", "Words", "Word error", "As MSA", *peers, "Right among 4 variants")
     for name, (dialect, lines, gold) in sets.items():
 
@@ -93,10 +100,7 @@ def accuracy(args: argparse.Namespace) -> None:
             Phonemizer("ipa", dialect=dialect, model=args.model).lines(gold),
             Phonemizer("ipa", dialect="msa").lines(gold),
         ]
-        if args.arbtok:
-            command = [args.arbtok, "-c", ARBTOK, ARBTOK_NAMES[dialect]]
-            said = subprocess.check_output(command, input="\n".join(gold), encoding="utf-8")
-            systems.append(said.splitlines())
+        systems += [[next(theirs) for _ in gold] for _ in peers]
         errors = [f"{100 - right([form] for form in system):.1f}" for system in systems]
         lexicon = variants(lines, dialect=dialect, model=args.model)
         words = sum(count for _, count in gold.values())

@@ -141,7 +141,7 @@ def test_a_line_is_read_the_same_alone_and_in_a_batch(model):
 
 
 def test_fine_tuning_learns_lists_and_marks_and_keeps_the_rest(model, write, cli, tmp_path):
-    write("words.tsv", "word\tipa\nقلم\tk a l a m\nقهوة\tˈkahwa|ʔahwa\nكتاب\tmadrasa\n")
+    write("words.tsv", "word\tipa\nقلم\tk a l a m\t12\nقهوة\tˈkahwa|ʔahwa\nكتاب\tmadrasa\n")
     write("marked.txt", "جِبْت اِلزُّنْبُرْك\n")
     arguments = "words.tsv", "marked.txt", "--dialect", "levantine", "--fine-tune", "--jobs", 1
     result = cli("train", "dialect", *arguments, "-o", "tuned")
@@ -160,7 +160,7 @@ def test_fine_tuning_learns_lists_and_marks_and_keeps_the_rest(model, write, cli
     [
         ("قلم\tʔalam\nقلم جديد\tʔalam\n", {}, r"words.txt:2: give Arabic words, a tab"),
         ("قلم\tʔalam\nقلم\n", {}, r"words.txt:2: give Arabic words, a tab"),
-        ("قَلَمْ\n", {}, "Add --fine-tune"),
+        ("قَلَمْ\n", {}, "add --fine-tune"),
         ("قلم جديد\n", {"fine_tune": True}, "no word to learn from"),
         ("قلم\tʔalam\n", {"dialect": "msa"}, "unknown dialect 'msa'"),
         ("قلم\tʔalam\n", {"dialect": ["gulf", "gulf"]}, "one for each of the 1 files"),

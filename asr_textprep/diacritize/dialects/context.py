@@ -18,14 +18,15 @@ from asr_textprep.diacritize.tokens import FOREIGN, NUMBER, stand_in
 
 TABLE_SIZE = 262_139
 # All that ranking needs of a token.
-FACTS = np.dtype([("cues", "<u4", 4), ("readings", [("score", "<f4"), ("traits", "<u4", 3)], BEAM)])
-_CUES, _READING = struct.Struct("<4I"), struct.Struct("<f3I")
+FACTS = np.dtype([("cues", "<u4", 5), ("readings", [("score", "<f4"), ("traits", "<u4", 3)], BEAM)])
+_CUES, _READING = struct.Struct("<5I"), struct.Struct("<f3I")
 _NO_READING = _READING.pack(-np.inf, 0, 0, 0)
-_WORD, _START, _END, _IS_SPOKEN = range(4)
+_WORD, _FIRST, _START, _END, _IS_SPOKEN = range(5)
 _WHOLE, _OPENING, _ENDING = range(3)
 # The trait, the neighbour's distance, and its cue.
 _PAIRS = (
     (_ENDING, 1, _IS_SPOKEN),
+    (_ENDING, 1, _FIRST),
     (_ENDING, 1, _START),
     (_ENDING, 1, _END),
     (_ENDING, 1, _WORD),
@@ -45,7 +46,7 @@ def word_facts(letters: str, found: Found) -> bytes:
     """The `FACTS` of a word with these readings."""
     spelling = letters.encode("utf-16-le")
     whole, first, last = crc32(spelling), crc32(spelling[:2]), crc32(spelling[-2:])
-    parts = [_CUES.pack(whole, crc32(spelling[:4]), last, 1)]
+    parts = [_CUES.pack(whole, first, crc32(spelling[:4]), last, 1)]
     for labels, score in found:
         ending = labels[-2:-1].translate(_VOWELS) + labels[-1:]
         traits = crc32(labels, whole), crc32(labels[:1], first), crc32(ending, last)
@@ -56,7 +57,7 @@ def word_facts(letters: str, found: Found) -> bytes:
 def sign_facts(token: str) -> bytes:
     """Those of any other token. Punctuation is like the end of a line."""
     symbol = stand_in(token)
-    cues = (ord(symbol),) * 3 + (1,) if symbol in (NUMBER, FOREIGN) else (0,) * 4
+    cues = (ord(symbol),) * 4 + (1,) if symbol in (NUMBER, FOREIGN) else (0,) * 5
     return _CUES.pack(*cues) + _READING.pack(0, 0, 0, 0) + _NO_READING * (BEAM - 1)
 
 
@@ -64,7 +65,7 @@ def table_rows(facts: NDArray[Any], line_lengths: Sequence[int]) -> NDArray[np.i
     """For the `FACTS` of running tokens, the rows of their weights: [pair, token, reading]."""
     # Each line is set between two edges, whose cues are 0.
     places = np.arange(len(facts)) + np.arange(1, len(line_lengths) + 1).repeat(line_lengths)
-    cues = np.zeros((len(facts) + len(line_lengths) + 1, 4), np.uint64)
+    cues = np.zeros((len(facts) + len(line_lengths) + 1, 5), np.uint64)
     cues[places] = facts["cues"]
     traits = facts["readings"]["traits"].astype(np.uint64) << np.uint64(32)
     keys = [

@@ -45,8 +45,14 @@ class Examples:
             self.lines.append(line)
 
 
+def _two_cells(row: str) -> str:
+    """Without further columns, such as counts, and without a spreadsheet's quotes."""
+    return "\t".join(cell.strip('"') for cell in row.split("\t")[:2])
+
+
 def _transcribed(corpus: Corpus, unfit: list[str]) -> Iterator[tuple[list[Labelled], float]]:
-    for number, row in corpus.lines():
+    for number, cells in corpus.lines():
+        row = _two_cells(cells)
         is_header = number == 1 and not WORD.search(row)
         if is_header or not row.strip() or row.startswith("#"):
             continue
@@ -83,7 +89,7 @@ def read_examples(
 ) -> Examples:
     """From lines of words, a tab and their IPA, or else from vowelized text."""
     examples = Examples(dialect)
-    if not corpus.table and any(map(_TRANSCRIBED.fullmatch, corpus.sample())):
+    if not corpus.table and any(map(_TRANSCRIBED.fullmatch, map(_two_cells, corpus.sample()))):
         unfit: list[str] = []
         for line, weight in _transcribed(corpus, unfit):
             examples.add(line, weight)
@@ -97,7 +103,8 @@ def read_examples(
             examples.add(line)
     else:
         raise TextprepError(
-            f"{corpus.name} has no IPA, and marks alone do not give every sound. Add --fine-tune."
+            f"{corpus.name}: no line has a word, a tab and its IPA. "
+            "To learn from vowelized text, add --fine-tune."
         )
     if not examples.words:
         raise TextprepError(

@@ -27,7 +27,7 @@ _CARELESS, _AS_HEARD = 0.15, 0.4
 _MARKED, _PARTLY_MARKED, _WITHOUT_STANDARD = 0.05, 0.05, 0.08
 _UNDOTTED = {TEH_MARBUTA: HEH, YEH: ALEF_MAKSURA}
 # The pull of each weight of context towards where it started.
-_CONTEXT_DECAY = 0.7
+_CONTEXT_DECAY = 2.0
 
 
 def _mistyped(letters: str, labels: bytes) -> Iterator[tuple[str, bytes, float]]:
