@@ -39,7 +39,7 @@ import functools, sys
 from arbtok.plugin import ArbtokG2PPlugin
 peer = functools.cache(lambda name: ArbtokG2PPlugin(lang=name, lexicon=None))
 for name, word in map(str.split, sys.stdin):
-    print(peer(name).transcribe_word(word))
+    print(peer(name).transcribe(word))
 """
 _IPA = {NAMES["ascii"][symbol]: ipa for symbol, ipa in NAMES["ipa"].items()}
 
