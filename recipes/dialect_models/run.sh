@@ -7,7 +7,7 @@ data=$(realpath "${1:?the data folder}")
 here=$(realpath "$(dirname "$0")")
 mkdir -p "${2:?a work folder}"
 cd "$2"
-first=${3:-1} last=${4:-3}
+first=${3:-1} last=${4:-4}
 shrink=${SHRINK:-1}
 # glibc otherwise hands memory back and asks for it again at every step.
 export MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=2000000000
@@ -37,7 +37,13 @@ fi
 add egyptian egyptian-inflections.txt 4
 add egyptian egyptian-verbs.txt 3
 if stage 3 "it gives the vowelized tables their phones, and learns from everything"; then
-  train 5000 -o dialects --fine-tune first --rehearse 0 --rate 0.008
+  train 5000 -o second --fine-tune first --rehearse 0 --rate 0.008
+fi
+
+for dialect in egyptian levantine moroccan; do add $dialect $dialect-chains.tsv 1; done
+if stage 4 "it also learns chains of clitics"; then
+  python "$here/chains.py"
+  train 1000 -o dialects --fine-tune second --rehearse 0 --rate 0.003
 fi
 
 echo "Copy dialects from $PWD into asr_textprep/models."

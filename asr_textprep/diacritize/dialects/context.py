@@ -12,6 +12,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from asr_textprep.diacritize.convention import ARTICLE_LAM
 from asr_textprep.diacritize.dialects.search import BEAM, Found
 from asr_textprep.diacritize.dialects.sounds import LABELS, VOWEL_MARKS
 from asr_textprep.diacritize.tokens import FOREIGN, NUMBER, stand_in
@@ -47,8 +48,10 @@ def word_facts(letters: str, found: Found) -> bytes:
     spelling = letters.encode("utf-16-le")
     whole, first, last = crc32(spelling), crc32(spelling[:2]), crc32(spelling[-2:])
     parts = [_CUES.pack(whole, first, crc32(spelling[:4]), last, 1)]
+    # A noun with the article is never in construct.
+    article = bytes([bool(ARTICLE_LAM.match(letters))])
     for labels, score in found:
-        ending = labels[-2:-1].translate(_VOWELS) + labels[-1:]
+        ending = article + labels[-2:-1].translate(_VOWELS) + labels[-1:]
         traits = crc32(labels, whole), crc32(labels[:1], first), crc32(ending, last)
         parts.append(_READING.pack(score, *traits))
     return b"".join(parts) + _NO_READING * (BEAM - len(found))

@@ -98,7 +98,7 @@ def _said(letter: str, label_id: int) -> str:
 def _chunks(letter: str) -> dict[str, tuple[int, int]]:
     """What a letter can stand for, without spaces, with the label and its cost in an alignment."""
     chunks = {}
-    for i, (reflex, is_doubled, vowel, ends_proclitic) in enumerate(LABELS):
+    for i, (reflex, _, vowel, ends_proclitic) in enumerate(LABELS):
         if ends_proclitic or (reflex or 0) >= len(REFLEXES[letter]):
             continue
         if reflex is None:  # a vowel goes with the consonant before it, if there is one

@@ -22,7 +22,8 @@ from asr_textprep.errors import TextprepError, check_choice, require_extra
 from asr_textprep.models.handles import BUNDLED
 from asr_textprep.models.kinds import DIALECT_MODEL
 
-_TEMPERATURE = 1.2
+# At this, the probabilities of best readings match how often they are right on the dev sets.
+_TEMPERATURE = 1.3
 _FEWEST_STEPS, _PASSES = 150, 20
 # Weights of context are stored in steps of this size, which compress well.
 _STEP = 1 / 32
