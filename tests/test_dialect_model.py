@@ -87,7 +87,7 @@ def test_narrow_transcriptions_are_made_plain_and_wrong_ones_do_not_align():
 @pytest.mark.parametrize(
     ("dialect", "line", "phones"),
     [
-        ("egyptian", "مابيقولهاش كده", "mabijʔulhaːʃ kida"),
+        ("egyptian", "مابيشوفهاش كده", "mabijʃufhaːʃ kida"),
         ("egyptian", "القرآن جميل", "ilqurʔaːn ɡamiːl"),
         ("levantine", "شو بدك هلق", "ʃu biddak hallaʔ"),
         ("gulf", "وش تقول الحين", "wiʃ tɡuːl ilħiːn"),
@@ -105,6 +105,11 @@ def test_a_feminine_noun_takes_its_t_from_the_next_word(model):
 
 def test_regional_variants_are_among_the_readings(model):
     assert {"ʔaːl", "ɡaːl"} <= set(said(model, "levantine", "قال", 4)[0])
+
+
+def test_a_chain_of_clitics_has_both_its_meanings(model):
+    says_it, tells_her = "mabijʔulhaːʃ", "mabijʔullahaːʃ"
+    assert set(said(model, "egyptian", "مابيقولهاش", 2)[0]) == {says_it, tells_her}
 
 
 def test_typed_marks_steer_the_phones(model):
