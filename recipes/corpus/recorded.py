@@ -17,7 +17,7 @@ from asr_textprep.corpus.formats.columns import AUDIO_COLUMNS, OFFSET_COLUMNS, f
 from asr_textprep.corpus.formats.record import as_id
 from asr_textprep.score.columns import titles_of
 
-SECONDS = r"[0-9]*[.,]?[0-9]+(e-[0-9]+)?"
+SECONDS = r"[0-9]*[.,]?[0-9]+([eE][-+]?[0-9]{1,2})?"
 SPEAKER_COLUMNS = ("speaker", "speaker_id", "spk", "spk_id", "client_id")
 
 
