@@ -42,6 +42,16 @@ SAID = """
     gulf | <speak><say-as interpret-as="cardinal">14</say-as></speak> | أربعطعش
     moroccan | 22 و2 شهر | تنين وعشرين وشهرين
     moroccan | 3.50 درهم | تلت دراهم وخمسين سنتيم
+    moroccan | عندي 3 د الدراري و2 د الكتب | عندي تلاتة د الدراري وجوج د الكتب
+    moroccan | 3 دالدراري و4 د لبنات و5 ديال الكتب | تلاتة دالدراري وربعة د لبنات وخمسة ديال الكتب
+    moroccan | 10 د دقايق و3 مليون د الناس | عشرة د دقايق وتلت ملايين د الناس
+    moroccan | الساعة 9 د الصباح | الساعة تسعود د الصباح
+    moroccan | مع 5:20 د العشية | مع خمسة وتلت د العشية
+    moroccan | مع 17:30 ديال العشية | مع خمسة ونص ديال العشية
+    moroccan | مع 1 د الليل | مع وحدة د الليل
+    moroccan | بقات 5 د على الماتش و3 د | بقات خمس دقايق على الماتش وتلت دقايق
+    egyptian | استنى 5 د الباص جاي | استنى خمس دقايق الباص جاي
+    egyptian | الساعة 21:30 بالليل | الساعة تسعة ونص بالليل
 """
 
 
@@ -100,3 +110,10 @@ def test_any_date_comes_back(dialect, day, month, year):
 def test_any_price_comes_back(dialect, units, cents, currency):
     line = f"{units}.{cents:02} {currency}"
     assert denormalize(SAY[dialect](line)) == line
+
+
+def test_of_is_no_minute_in_a_line_that_passes_for_standard():
+    say = Normalizer(dialect="msa")
+    assert say("3 د الكتب") == "ثلاثة د الكتب"
+    assert say("3 دالات") == "ثلاث دالات"
+    assert say("بعد 5 د التقى به") == "بعد خمس دقائق التقى به"

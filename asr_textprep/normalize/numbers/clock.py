@@ -4,6 +4,7 @@ import re
 
 from asr_textprep.normalize.numbers import amounts, context
 from asr_textprep.normalize.numbers.context import is_in, is_noun_in
+from asr_textprep.normalize.numbers.local_signs import OF
 from asr_textprep.normalize.numbers.nouns import HOUR, MINUTE, known_noun
 from asr_textprep.normalize.numbers.quantities import Duration, Pair, Period, Time
 from asr_textprep.normalize.numbers.written import OTHER_END, Parsed, Written, next_words
@@ -56,6 +57,8 @@ def _is_hour(number: Written, after: str) -> bool:
     if _SPAN_OPENS.search(number.text_before):
         return not amounts.measure_of(after).noun
     first, second = next_words(after)
+    if first == OF:
+        return is_in("part_of_day", second)
     if not is_in("daytime", first) and (first, second) != (_AFTER, "الظهر"):
         return False
     clause = context.clause_of(number.before)
@@ -93,6 +96,7 @@ def parse_time(number: Written) -> Parsed | None:
     is_period_written = is_in("daytime", first) or (
         first in (_OF, _AFTER) and is_in("daytime", context.without_article(second) or second)
     )
+    is_period_written = is_period_written or is_in("part_of_day", second if first == OF else first)
     if not after_hour and ":" in number.digits:
         is_other = number.is_near("match", 2) or number.is_near("ratio")
         is_other = is_other or number.previous.endswith(_MINUTE)  # of a game

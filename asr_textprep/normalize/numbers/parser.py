@@ -9,6 +9,7 @@ from asr_textprep.normalize.characters import signs_in
 from asr_textprep.normalize.latin import LATIN, LATIN_WORD
 from asr_textprep.normalize.numbers import amounts, calendar, clock, codes, context, ordinals, pairs
 from asr_textprep.normalize.numbers.amounts import SHORT_SCALE, any_of
+from asr_textprep.normalize.numbers.local_signs import with_of_in_full
 from asr_textprep.normalize.numbers.nouns import CURRENCY_SIGNS, SHARE_SIGNS, UNIT_SIGNS
 from asr_textprep.normalize.numbers.pairs import VULGAR
 from asr_textprep.normalize.numbers.written import Parsed, Written
@@ -128,7 +129,7 @@ def _parse(match: re.Match[str], number: Written) -> Parsed | None:
     return next(filter(None, (kind(number) for kind in _KINDS)))
 
 
-def _mention(line: str, match: re.Match[str], earliest: int) -> Mention | None:
+def _mention(line: str, match: re.Match[str], earliest: int, dialect: str) -> Mention | None:
     digits, end = match[0], match.end()
     if _REH in digits:  # news agencies type it for a decimal comma, so the decimals come first
         digits = ".".join(reversed(digits.replace(" ", "").split(_REH)))
@@ -137,7 +138,7 @@ def _mention(line: str, match: re.Match[str], earliest: int) -> Mention | None:
     before = context.words_before(text_before)
     if lead.clitics.endswith(PREPOSITIONS) and not lead.definite:
         before = [lead.clitics[-1], *before]
-    after = line[end : end + _CONTEXT]
+    after = with_of_in_full(line[end : end + _CONTEXT], before, dialect)
     is_aside = lead.bracket == "(" and not _ASIDE_ENDS.match(after)
     if not lead.bracket:  # a bracket that closes something else ends the number's phrase
         after = _CLOSING.split(after, maxsplit=1)[0]
@@ -154,7 +155,7 @@ def may_hold_number(line: str) -> bool:
     return bool(_HAS_NUMBER.search(signs_in(line)))
 
 
-def parse_numbers(line: str) -> list[Mention]:
+def parse_numbers(line: str, dialect: str = "msa") -> list[Mention]:
     """The quantities of a line of `plain_characters`, from left to right."""
     mentions: list[Mention] = []
     position = 0 if may_hold_number(line) else len(line)
@@ -168,7 +169,7 @@ def parse_numbers(line: str) -> list[Mention]:
             or (match["word"] and not codes.MIXED.fullmatch(match[0]))
         ):
             continue
-        if mention := _mention(line, match, mentions[-1].end if mentions else 0):
+        if mention := _mention(line, match, mentions[-1].end if mentions else 0, dialect):
             mentions.append(mention)
             position = mention.end
     return mentions

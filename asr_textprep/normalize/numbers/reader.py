@@ -72,7 +72,7 @@ def find_numbers_in(
     `chooser` is called once, with the lines that have numbers. A comma parts the groups of a code,
     but without `parts_codes` only of one that is longer than ten characters.
     """
-    parsed = [ParsedLine(line, parse_numbers(line)) for line in lines]
+    parsed = [ParsedLine(line, parse_numbers(line, words.dialect)) for line in lines]
     numbered = [line for line in parsed if line.mentions]
     chosen = iter(chooser(numbered) if numbered else ())
     return [

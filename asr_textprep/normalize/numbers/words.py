@@ -46,7 +46,7 @@ class NumberWords:
     """
 
     def __init__(self, dialect: str = "msa") -> None:
-        self.has_case = dialect == "msa"
+        self.dialect, self.has_case = dialect, dialect == "msa"
 
         def table(name: str) -> list[list[str]]:
             rows = []

@@ -1,0 +1,34 @@
+"""Letters after a number whose meaning depends on the dialect."""
+
+import re
+from collections.abc import Sequence
+
+from asr_textprep.normalize.numbers import context
+from asr_textprep.normalize.numbers.context import is_in, plain
+from asr_textprep.script.letters import ALEF, ARTICLE, LAM, LETTERS, MARKS
+
+OF = "ديال"
+_DAL = re.compile(
+    f"(?<![{LETTERS}{MARKS}.])د[{MARKS}]*(?: |(?={ARTICLE}..))(?=([{LETTERS}][{LETTERS}{MARKS}]+))"
+)
+
+
+def with_of_in_full(after: str, before: Sequence[str], dialect: str) -> str:
+    """The text `after` a number, with dyal for each dal that is Moroccan "of" and not "minutes".
+
+    A short Moroccan line can be taken for Standard Arabic, so there it is "of" before the article.
+    """
+
+    def in_full(dal: re.Match[str]) -> str:
+        word = plain(dal[1])
+        if any(is_in(name, word) for name in ("preposition", "particle", "subject", "day")):
+            return dal[0]
+        if dialect == "moroccan":  # where the article is often a bare lam
+            is_noun = context.is_counted(word) and not word.endswith(ALEF)
+            is_of = is_noun or word.startswith((ARTICLE, LAM))
+        else:
+            is_timed = any(is_in("lapse", own) or is_in("duration", own) for own in before[:1])
+            is_of = word.startswith(ARTICLE) and dal[0].endswith(" ") and not is_timed
+        return f"{OF} " if is_of else dal[0]
+
+    return _DAL.sub(in_full, after) if dialect in ("moroccan", "msa") else after
