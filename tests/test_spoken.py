@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import compress
 
 import pytest
 
@@ -40,10 +41,23 @@ def score(write):
         ("زاد ثلاثة فاصل خمسة", "زاد 3.5"),
         ("ثمنه خمسة دولار", "ثمنه $5"),
         ("الساعة عشرة ونص", "الساعة 10:30"),
+        ("الساعة طنعش", "الساعة 12"),
+        ("الساعة تسعة وربع", "الساعة 9:15"),
+        ("الساعه تسعه و ربع", "الساعة 9:15"),
+        ("الساعة ستة إلا ربع", "الساعة 5:45"),
+        ("الساعة السادسة إلا ربعا", "الساعة 5:45"),
+        ("الساعة خمسة وتلت", "الساعة 5:20"),
+        ("معايا اتنين جنيه", "معايا 2 جنيه"),
+        ("طناش ساعة", "12 ساعة"),
+        ("خمسميات درهم", "500 درهم"),
         ("في الدرس الخامس", "في الدرس 5"),
         ("قال الدكتور أحمد", "قال د. أحمد"),
         ("إلى المدرسة مسؤول", "الي المدرسه مسئول"),
         ("مئة", "مائة"),
+        ("گلت له", "قلت له"),
+        ("ڭال ليه", "قال ليه"),
+        ("ڭال ليه", "گال ليه"),
+        ("فتح گوگل", "فتح جوجل"),
         ("ما لوش", "مالوش"),
         ("برضه وبرضه", "برضو وبرضو"),
         ("عبد الله و أخوه", "عبدالله وأخوه"),
@@ -64,10 +78,17 @@ def test_what_sounds_the_same_is_no_error(score, first, second):
         ("قتل خمسة عشر", "قتل 50"),
         ("وصل ألف جندي", "وصل 2000 جندي"),
         ("أخذ ثلث المال", "أخذ 3 المال"),
+        ("أخذ ثلاثة", "أخذ 1/3"),
+        ("الساعة خمسة وتلاتة", "الساعة 5:20"),
+        ("الساعة خمسة إلا ربع", "الساعة 5:45"),
+        ("الساعة ستة وربع", "الساعة 5:45"),
         ("قتل خمسة وعشرون", "قتل خمس وعشرين"),  # nobody wrote digits
         ("كاتب الدرس", "كتب الدرس"),
         ("كتبوا", "كتبه"),
         ("ذل", "زل"),
+        ("گلت له", "كلت له"),
+        ("گلب", "جلب"),
+        ("قالت", "جالت"),
         ("حربهم", "هربهم"),
         ("البيت", "بيت"),
         ("أنت متأكد", "أنتم تأكد"),
@@ -100,6 +121,33 @@ def test_digits_match_their_own_value_only(score):
     for shift, wrong in ((0, 0), (1, len(values)), (10, len(values)), (1000, len(values))):
         result = score(spoken, "\n".join(str(value + shift) for value in values))
         assert sum(bool(own.total) for own in result.by_utterance.values()) == wrong
+
+
+@pytest.mark.parametrize("dialect", ["egyptian", "levantine", "gulf", "moroccan"])
+def test_a_dialects_numbers_match_their_own_digits_only(score, dialect):
+    draw = random.Random(1).randint
+    kinds = {
+        "الساعة {}": lambda: f"{draw(1, 12)}:{draw(0, 11) * 5:02}",
+        "نتقابل الساعة {} هناك": lambda: f"{draw(1, 12)}:{draw(0, 59):02}",
+        "معايا {} جنيه": lambda: draw(1, 20),
+        "بـ{} درهم": lambda: draw(1, 9) * 10 ** draw(1, 6),
+        "دفعت {} ريال بس": lambda: f"{draw(1, 999)}.{draw(1, 99)}",
+        "{} ساعة": lambda: draw(2, 48) / 2,
+        "عندي {} كتاب": lambda: draw(1, 120),
+        "وصل {}": lambda: draw(0, 10 ** draw(1, 7)),
+        "زاد {}%": lambda: draw(1, 100),
+        "المرة الـ{}": lambda: draw(1, 30),
+        "يوم {}": lambda: f"{draw(1, 28)}/{draw(1, 12)}/{draw(1950, 2030)}",
+    }
+    pairs = [(line.format(a()), line.format(a())) for line, a in kinds.items() for _ in range(8)]
+    lines, others = zip(*(pair for pair in pairs if pair[0] != pair[1]), strict=True)
+    said = list(Normalizer(dialect=dialect).lines(lines))
+
+    def wrong(*sides):
+        return [bool(own.total) for own in score(*map("\n".join, sides)).by_utterance.values()]
+
+    assert [*compress(lines, wrong(said, lines)), *compress(lines, wrong(lines, said))] == []
+    assert list(compress(lines, wrong(said, others))) == list(lines)
 
 
 def test_the_reference_keeps_its_count_of_words(score):

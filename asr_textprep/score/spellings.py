@@ -11,9 +11,10 @@ from asr_textprep.script.tables import CACHED_WORDS, read_table
 
 # The most spellings that are made of a phrase, and the most words that the rules join.
 _MOST_FORMS, _LONGEST_PHRASE = 200, 4
-_NO_LOANS = str.maketrans(LOAN_LETTERS)
+_GAF = "\N{ARABIC LETTER GAF}"  # which the rules match with qaf and jeem
+_NO_LOANS = str.maketrans(LOAN_LETTERS | {_GAF: _GAF})
 # What no rule changes: the consonants other than weak ones, with those of a like sound merged.
-_SKELETON = str.maketrans("ثسطذزظ", "تتتددض", "اويهحءؤئلنمعر ")
+_SKELETON = str.maketrans("ثسطذزظگج", "تتتددضقق", "اويهحءؤئلنمعر ")
 _PROCLITICS = re.compile(f"{CONJUNCTION}?{PREPOSITION}?(?:{ALEF}?{LAM})?")
 _NUMBER_PARTS = read_table(__file__, "number_parts")
 _PART = "|".join(f"({pattern})" for _, pattern in _NUMBER_PARTS)
@@ -24,12 +25,14 @@ _PERCENT = re.compile(f"{FEH}{YEH}?(?=<100>)")
 # Without marks, alfan (a thousand) and alfaa (two thousand of) are one spelling.
 _ONE_OR_TWO = re.compile(f"(?<=...){ALEF}$")
 _COUNTED_ENDING = re.compile(f"(?<=...){ALEF}{TEH}?$")
+_THIRD, _STANDARD_THIRD = re.compile("تلت$"), "ثلث"
 
 
 class ReadWord(str):
     """A word that was read out from digits, whose case, gender and dialect are therefore open."""
 
-    __slots__ = ()
+    in_dialects: tuple[tuple[int, Sequence[str]], ...] = ()
+    """The length of a stretch that starts here, and a dialect's words for that stretch."""
 
 
 class Rule(NamedTuple):
@@ -39,7 +42,7 @@ class Rule(NamedTuple):
 
 
 def folded(word: str) -> str:
-    """Without marks, hamza on alef, final dots, or the extra dots of p, ch, v and g."""
+    """Without marks, hamza on alef, final dots, or the extra dots of p, ch and v."""
     return FOLDINGS["mgb3"](word).translate(_NO_LOANS)
 
 
@@ -97,6 +100,11 @@ def _as_numbers(words: Sequence[str]) -> set[str]:
     return {_PERCENT.sub(BEH, own).replace(f"{WAW}<1><10>", "<1><10>") for own in parts}
 
 
+def _as_dialect_numbers(words: Sequence[str]) -> set[str]:
+    """Here tilt, "a third", is kept apart from talat, "three", which is spelled like it."""
+    return _as_numbers([_THIRD.sub(_STANDARD_THIRD, word) for word in words])
+
+
 @cache
 def _built_in(is_dialect: bool) -> list[list[str]]:
     rows = read_table(__file__, "spellings")
@@ -108,6 +116,18 @@ class Match(NamedTuple):
 
     first: range
     second: range
+
+
+def _dialect_matches(read: Sequence[str], said: Sequence[str]) -> Iterator[Match]:
+    """Where `said` has a dialect's words for digits of `read`: "six less a quarter" for 5:45."""
+    for at, word in enumerate(read):
+        for length, words in word.in_dialects if isinstance(word, ReadWord) else ():
+            keys = _as_dialect_numbers(words)
+            for start in range(len(said)) if at + length <= len(read) else ():
+                # Each word can have its "and" apart, or be two: "five hundred".
+                for end in range(start + 1, min(len(said), start + 3 * len(words)) + 1):
+                    if not keys.isdisjoint(_as_dialect_numbers(said[start:end])):
+                        yield Match(range(at, at + length), range(start, end))
 
 
 class Spellings:
@@ -153,7 +173,8 @@ class Spellings:
             if key[1] >= 0 or _are_alike(phrase, other, is_dialect)
         }
         if ReadWord in map(type, (*first, *second)):
-            found.update(self._number_matches(first, second))
+            found.update(self._number_matches(first, second), _dialect_matches(first, second))
+            found.update(Match(ours, theirs) for theirs, ours in _dialect_matches(second, first))
         return found
 
     def _number_matches(self, first: Sequence[str], second: Sequence[str]) -> Iterator[Match]:

@@ -7,6 +7,8 @@ whichever system it is compared with.
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import get_args
 
 from asr_textprep.corpus.files import PathLike
 from asr_textprep.corpus.formats.tables import as_tab_separated
@@ -17,7 +19,9 @@ from asr_textprep.normalize.cleaner import Cleaner
 from asr_textprep.normalize.finders import needs_work
 from asr_textprep.score.alignment import CORRECT, DELETION, INSERTION, Alignment
 from asr_textprep.score.spellings import Match, ReadWord, Spellings, folded, has_dialect
+from asr_textprep.script.dialect import DialectName
 from asr_textprep.script.letters import ALEF, ALEF_HAMZA_ABOVE, ALEFS, FATHA, MEEM, NOON, YEH
+from asr_textprep.utterance import Utterance
 
 Words = Callable[[str], list[str]]
 
@@ -31,10 +35,28 @@ _HESITATION = re.compile(
 # The dual that governs a noun, as in alfaa riyaal (2,000), looks like alfan (1,000) without marks.
 _BOUND_DUAL = re.compile(f"(?<=..[^{NOON}]){FATHA}{ALEF}$")
 _LONGEST_VARIANT = 8
+_DIALECTS = [name for name in get_args(DialectName) if name != "msa"]
+
+
+def _note_other_words(words: list[str], others: list[str]) -> None:
+    """Fill in `ReadWord.in_dialects` wherever a dialect's reading of the text differs."""
+    for edit, start, end, first, last in SequenceMatcher(None, words, others, False).get_opcodes():
+        if start == end or first == last:  # both sides need a word, so take in a neighbour
+            start, end, first, last = (
+                (start - 1, end, first - 1, last) if start else (start, end + 1, first, last + 1)
+            )
+        if edit != "equal":
+            word = words[start]
+            words[start] = word = word if isinstance(word, ReadWord) else ReadWord(word)
+            if (other := (end - start, others[first:last])) not in word.in_dialects:
+                word.in_dialects += (other,)
 
 
 class SpokenWords:
-    """Text to `folded` words, with numbers and abbreviations read out, and no tags."""
+    """Text to `folded` words, with numbers and abbreviations read out, and no tags.
+
+    No dialect is guessed: the words are standard, and carry every dialect's reading of a number.
+    """
 
     def __init__(self, bare_words: Words, tags: Tags) -> None:
         self._bare_words, self._tags, self._cleaner = bare_words, tags, Cleaner(tags)
@@ -53,14 +75,23 @@ class SpokenWords:
     def __call__(self, text: str) -> list[str]:
         if not needs_work(text):
             return self._words(text)
-        (utterance,) = self._cleaner.normalized([text], [])
+        words = self._read(text, "msa")
+        if any(isinstance(word, ReadWord) for word in words):
+            for dialect in _DIALECTS:
+                _note_other_words(words, self._read(text, dialect))
+        return words
+
+    def _read(self, text: str, dialect: DialectName) -> list[str]:
+        utterance = Utterance(text, text, dialect=dialect)
+        self._cleaner.normalize([utterance], [])
         words: list[str] = []
         for field, (start, end) in zip(
             utterance.fields, utterance.spans(of_fields=True), strict=True
         ):
             typed = text[start:end]
             if any(map(str.isnumeric, typed)):
-                words += map(ReadWord, self._words(_BOUND_DUAL.sub(YEH, field.text)))
+                said = _BOUND_DUAL.sub(YEH, field.text) if dialect == "msa" else field.text
+                words += map(ReadWord, self._words(said))
             else:  # a loose letter is not joined on, since it can be a false start
                 words += self._words(typed if typed.replace(" ", "") == field.text else field.text)
         return words
