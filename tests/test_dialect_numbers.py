@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from number_words import POWERS
 
+from asr_textprep.corpus.notes import Event
 from asr_textprep.denormalize import Denormalizer
 from asr_textprep.normalize import Normalizer
 from asr_textprep.normalize.numbers.reader import find_numbers
@@ -35,6 +36,16 @@ SAID = """
     egyptian | الساعة 12:50 | الساعة واحدة إلا عشرة
     egyptian | الساعة 21:07 | الساعة تسعة وسبع دقايق المسا
     egyptian | المركز الـ25 | المركز الخمسة وعشرين
+    egyptian | عندي 1 بنت و1 أخت و1 راجل و2 بنت | عندي بنت واحدة وأخت واحدة وراجل واحد وبنتين
+    egyptian | 5 ولاد و4 لمبات | خمس ولاد وأربع لمبات
+    egyptian | 1.5 ساعة، 2.5 ساعه، 1.25 ساعة | ساعة ونص ساعتين ونص ساعة وربع
+    egyptian | 3.5 جنيه، 1.5 جنيه، 0.5 كيلو | تلاتة جنيه ونص جنيه ونص نص كيلو
+    egyptian | $1.5 مليون، 7.5% | مليون ونص دولار سبعة فاصل خمسة في المية
+    egyptian | 50 ج و3.5ج و5 آلاف ج و9 LE | خمسين جنيه وتلاتة جنيه ونص وخمس تلاف جنيه وتسعة جنيه
+    egyptian | قاعة 5 ج | قاعة خمسة ج
+    gulf | 50 ر و1 بنت | خمسين ريال وبنت وحدة
+    levantine | 50 ج والسعر 50 ج | خمسين ج والسعر خمسين جنيه
+    moroccan | 20dh و3 DH و2 بنت و5 وليدات | عشرين درهم وتلت دراهم وجوج بنات وخمس وليدات
     levantine | رقم 15 | رقم خمسطعش
     levantine | يوم 1/1/1990 | يوم واحد كانون التاني سنة ألف وتسعمية وتسعين
     levantine | 1/2 كيلو | نص كيلو
@@ -117,3 +128,13 @@ def test_of_is_no_minute_in_a_line_that_passes_for_standard():
     assert say("3 د الكتب") == "ثلاثة د الكتب"
     assert say("3 دالات") == "ثلاث دالات"
     assert say("بعد 5 د التقى به") == "بعد خمس دقائق التقى به"
+
+
+@pytest.mark.parametrize(
+    ("line", "signs"),
+    [("ابعتلي على الرقم ده 01012345678", []), ("ده، 01012345678&hellip;", ["،", "…"])],
+)
+def test_only_typed_signs_are_reported_as_dropped(line, signs):
+    notes = []
+    SAY["egyptian"].process([line], notes)
+    assert [note.token for note in notes if note.event == Event.PUNCTUATION] == signs

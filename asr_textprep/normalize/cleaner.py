@@ -15,6 +15,7 @@ from asr_textprep.normalize.finders import FINDERS, Finder, needs_work
 from asr_textprep.normalize.markup import may_be_markup
 from asr_textprep.normalize.numbers.agreement import Chooser, by_word_lists
 from asr_textprep.normalize.numbers.chooser import NetworkChooser
+from asr_textprep.normalize.numbers.local_signs import find_currency_letters
 from asr_textprep.normalize.numbers.reader import find_numbers, find_numbers_in
 from asr_textprep.normalize.numbers.words import NumberWords, number_words
 from asr_textprep.normalize.replacements import Replacement
@@ -112,6 +113,8 @@ class Cleaner(Tokenizer):
             results: Iterable[list[Replacement]] = map(finder.find, texts)
             if finder.find is find_numbers:
                 results = _numbers(list(open_.values()), models, parts_codes=parts_codes)
+            elif finder.find is find_currency_letters:
+                results = [find_currency_letters(own.text, own.dialect) for own in open_.values()]
             for (index, utterance), found in zip(open_.items(), results, strict=True):
                 if found:
                     replaced = self._apply(finder, found, utterance, marks=marks(utterance.raw))

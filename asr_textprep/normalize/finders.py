@@ -12,6 +12,7 @@ from asr_textprep.normalize.characters import signs_in, tidy_token
 from asr_textprep.normalize.english import find_english_numbers
 from asr_textprep.normalize.entities import find_entities
 from asr_textprep.normalize.lone_letters import find_letter_names, find_other_genders
+from asr_textprep.normalize.numbers.local_signs import find_currency_letters
 from asr_textprep.normalize.numbers.reader import find_numbers
 from asr_textprep.normalize.plates import find_plates
 from asr_textprep.normalize.proclitics import find_detached, find_loose_articles
@@ -93,6 +94,7 @@ FINDERS = (
     Finder(find_plates, Event.NUMBER, vowelizes=True),
     Finder(find_loose_powers),
     Finder(find_english_numbers, Event.NUMBER),
+    Finder(find_currency_letters, Event.ABBREVIATION),
     Finder(find_abbreviations, Event.ABBREVIATION),
     Finder(find_signs, Event.ABBREVIATION, vowelizes=True, is_standard=True),
     Finder(find_numbers, Event.NUMBER, vowelizes=True),

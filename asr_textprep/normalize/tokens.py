@@ -4,11 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from html import unescape
 from itertools import chain
 
 from asr_textprep.corpus.notes import Event, Note
 from asr_textprep.corpus.tags import RESERVED, Tags
-from asr_textprep.normalize.characters import tidy_token
+from asr_textprep.normalize.characters import plain_characters, tidy_token
 from asr_textprep.normalize.latin import LATIN, LATIN_WORD
 from asr_textprep.normalize.markup import may_be_markup
 from asr_textprep.script.letters import FATHA
@@ -111,11 +112,22 @@ def tokenizer(tags: tuple[str, ...] = ()) -> Tokenizer:
     return Tokenizer(Tags(tags))
 
 
+def _typed_tokens(utterance: Utterance) -> Sequence[Token]:
+    """The tokens without the pauses that were put in, as between the groups of a code."""
+    if not (utterance.edits and any(token.is_pause for token in utterance.tokens)):
+        return utterance.tokens
+    return [
+        token
+        for token, (start, end) in zip(utterance.tokens, utterance.spans(), strict=True)
+        if not token.is_pause or token.text in plain_characters(unescape(utterance.raw[start:end]))
+    ]
+
+
 def dropped_signs(utterances: Sequence[Utterance]) -> list[Note]:
-    """A note for each sign."""
+    """A note for each sign of the input."""
     return [
         Note(index, token.event, token.text)
         for index, utterance in enumerate(utterances)
-        for token in utterance.tokens
+        for token in _typed_tokens(utterance)
         if token.event
     ]

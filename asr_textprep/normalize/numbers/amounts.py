@@ -120,8 +120,8 @@ def _singular(word: str, number: Cardinal) -> Noun | None:
     """The noun for a typed word in the singular, if `number` can change its form."""
     typed, rest = strip_marks(word).replace(TATWEEL, ""), number.value % 100
     name = plain(typed)
-    if name in nouns.SINGULARS:
-        return nouns.SINGULARS[name]
+    if known := nouns.singular(name):
+        return known
     if rest not in (1, 2):
         return None
     if name.endswith(ALEF):  # an accusative, as after most numbers
@@ -129,8 +129,10 @@ def _singular(word: str, number: Cardinal) -> Noun | None:
         is_noun = (
             FATHATAN in word or (stem.endswith(YEH) and number.value > 2) or is_in("single", stem)
         )
-        return nouns.SINGULARS.get(stem) or (Noun(typed[:-1], "") if is_noun else None)
-    return Noun(typed, "") if context.is_single(name) else None
+        noun = Noun(typed[:-1], "", is_bare_feminine=is_in("feminine", stem))
+        return nouns.SINGULARS.get(stem) or (noun if is_noun else None)
+    noun = Noun(typed, "", is_bare_feminine=is_in("feminine", name))
+    return noun if context.is_single(name) else None
 
 
 def of_plural(word: str) -> Noun | None:

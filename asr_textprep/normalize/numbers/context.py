@@ -102,7 +102,8 @@ _CLASSES = _word_classes()
 @cache
 def _nouns_like_proclitics() -> frozenset[str]:
     rows = read_table(__file__, "nouns_like_proclitics")
-    return frozenset(noun for (row,) in rows for noun in row.split()) | _CLASSES["noun"]
+    listed = (_CLASSES[name] for name in ("noun", "things", "plural", "single"))
+    return frozenset(noun for (row,) in rows for noun in row.split()).union(*listed)
 
 
 def is_in(name: str, word: str) -> bool:

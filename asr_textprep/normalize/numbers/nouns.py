@@ -1,14 +1,14 @@
 """Scale words, units, currencies and other nouns that numbers count, by how they are written."""
 
-from asr_textprep.normalize.numbers.context import plain
+from asr_textprep.normalize.numbers.context import is_in, plain
 from asr_textprep.normalize.numbers.quantities import Noun, Share
-from asr_textprep.script.letters import ALEF
+from asr_textprep.script.letters import ALEF, HEH, TEH_MARBUTA
 from asr_textprep.script.tables import read_table
 
 
 def _noun(singular: str, plural: str) -> Noun:
     head, *adjectives = singular.split()
-    return Noun(head, plural, tuple(adjectives))
+    return Noun(head, plural, tuple(adjectives), is_bare_feminine=is_in("feminine", plain(head)))
 
 
 def name_of(noun: Noun) -> str:
@@ -51,6 +51,11 @@ UNIT_SIGNS = _signs(_UNITS, 2) | CURRENCY_SIGNS
 SHARE_SIGNS: dict[str, Share] = {"%": "percent", "‰": "permille"}
 
 
+def singular(word: str) -> Noun | None:
+    """The noun of a plain singular, whose teh marbuta may lack its dots."""
+    return SINGULARS.get(word) or SINGULARS.get(word[:-1] + TEH_MARBUTA if word[-1:] == HEH else "")
+
+
 def known_noun(word: str) -> Noun | None:
     """The noun of a plain singular, accusative or plural, if the tables have it."""
-    return SINGULARS.get(word) or PLURALS.get(word) or SINGULARS.get(word.removesuffix(ALEF))
+    return singular(word) or PLURALS.get(word) or SINGULARS.get(word.removesuffix(ALEF))

@@ -13,11 +13,13 @@ from asr_textprep.normalize.numbers.context import (
     without_article,
 )
 from asr_textprep.normalize.numbers.declension import State
+from asr_textprep.normalize.numbers.nouns import CURRENCIES, name_of
 from asr_textprep.normalize.numbers.quantities import (
     Cardinal,
     Code,
     Fraction,
     Link,
+    Mixed,
     Ordinal,
     Pair,
     Quantity,
@@ -26,6 +28,8 @@ from asr_textprep.normalize.numbers.quantities import (
 from asr_textprep.normalize.numbers.written import Parsed, Written, next_words
 
 VULGAR = "¼-¾⅐-⅞"
+_HALF_OR_QUARTER = re.compile("(0|[1-9][0-9]{0,2})[.,](5|25)")
+_PARTS = {"5": 2, "25": 4}
 _MIXED = re.compile(f" ?[{VULGAR}]| [1-7]/[2348](?![0-9/]| /)")
 _VERSION = re.compile(r"([0-9]{1,3})\.(0|[1-9][0-9]?)")
 _FULL_MARKS = (5, 10, 20, 100)
@@ -64,6 +68,21 @@ def parse_mixed(number: Written) -> Parsed | None:
         return Parsed(whole, written.end() + of.length, closing=of.closing)
     whole = Pair(Cardinal(number.whole), "and", fraction.quantity)
     return Parsed(whole, written.end(), fraction.state)
+
+
+def parse_halves(number: Written) -> Parsed | None:
+    """Dialects say 1.5 of a unit or a scale as "an hour and a half", and 0.25 as "a quarter"."""
+    if not (written := _HALF_OR_QUARTER.fullmatch(number.digits)):
+        return None
+    whole, part = int(written[1]), Fraction(1, _PARTS[written[2]])
+    of = amounts.with_unit(number.after, Cardinal(whole), number.symbol)
+    noun = of.scale or of.unit
+    if not noun or of.share or number.definite or number.is_near("label"):
+        return None
+    if part.denominator > 2 and name_of(noun) in CURRENCIES:  # 3.25 has its cents
+        return None
+    amount = Cardinal(whole, scale=of.scale, unit=of.unit)
+    return Parsed(Mixed(amount, part), of.length, closing=of.closing)
 
 
 def _linked(first: Quantity, link: Link, second: Cardinal, of: Measure) -> Parsed:

@@ -12,6 +12,7 @@ from asr_textprep.normalize.numbers.amounts import SHORT_SCALE, any_of
 from asr_textprep.normalize.numbers.local_signs import with_of_in_full
 from asr_textprep.normalize.numbers.nouns import CURRENCY_SIGNS, SHARE_SIGNS, UNIT_SIGNS
 from asr_textprep.normalize.numbers.pairs import VULGAR
+from asr_textprep.normalize.numbers.quantities import Cardinal, Money
 from asr_textprep.normalize.numbers.written import Parsed, Written
 from asr_textprep.script.clitics import CONJUNCTION, PREPOSITION, PREPOSITIONS, WITH_ARTICLE
 from asr_textprep.script.letters import ALEF, LAM, LETTERS, MARKS, TATWEEL, strip_marks
@@ -110,7 +111,7 @@ def lead_of(line: str, earliest: int, start: int) -> Lead:
     return Lead(lead.start(), clitics, definite, bracket.strip(), _SIGNS[sign], symbol)
 
 
-def _parse(match: re.Match[str], number: Written) -> Parsed | None:
+def _parse(match: re.Match[str], number: Written, dialect: str) -> Parsed | None:
     if match["code"]:
         return Parsed(codes.code_of(match[0]))
     if match["word"]:  # AB1234 is a code only where the text says so
@@ -126,7 +127,9 @@ def _parse(match: re.Match[str], number: Written) -> Parsed | None:
         and not amounts.is_short_scale(number)
     ):
         return None
-    return next(filter(None, (kind(number) for kind in _KINDS)))
+    parsed = next(filter(None, (kind(number) for kind in _KINDS)))
+    is_colloquial = dialect != "msa" and isinstance(parsed.quantity, Cardinal | Money)
+    return (is_colloquial and pairs.parse_halves(number)) or parsed
 
 
 def _mention(line: str, match: re.Match[str], earliest: int, dialect: str) -> Mention | None:
@@ -147,7 +150,7 @@ def _mention(line: str, match: re.Match[str], earliest: int, dialect: str) -> Me
     number = Written(
         digits, text_before, nearby, after, lead.definite, lead.symbol, lead.sign == "plus"
     )
-    parsed = _parse(match, number)
+    parsed = _parse(match, number, dialect)
     return parsed and Mention(lead.start, end + parsed.length, parsed, lead, before, is_aside)
 
 

@@ -20,10 +20,12 @@ class Noun(NamedTuple):
     """In the masculine singular, without endings."""
     complement: str = ""
     """The second noun of a construct, such as "work" in "a day of work". It never changes."""
+    is_bare_feminine: bool = False
+    """Whether it is feminine without teh marbuta, as bint is."""
 
     @property
     def is_feminine(self) -> bool:
-        return self.singular.endswith(TEH_MARBUTA)
+        return self.is_bare_feminine or self.singular.endswith(TEH_MARBUTA)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,14 @@ class Fraction:
 
     numerator: int
     denominator: int
+
+
+@dataclass(frozen=True, slots=True)
+class Mixed:
+    """An amount, and a part of its scale or else of its unit, as dialects say it."""
+
+    whole: Cardinal
+    part: Fraction
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,6 +141,7 @@ Quantity = (
     | Money
     | Ordinal
     | Fraction
+    | Mixed
     | Decade
     | Year
     | Date

@@ -11,6 +11,7 @@ from asr_textprep.normalize.numbers.quantities import (
     Decade,
     Duration,
     Fraction,
+    Mixed,
     Money,
     Noun,
     Ordinal,
@@ -149,6 +150,15 @@ def _pair(pair: Pair, case: Case, is_feminine: bool, state: State, words: Number
     return f"{first} {words.phrases[pair.link]} {second}"
 
 
+def _mixed(mixed: Mixed, words: NumberWords) -> str:
+    """As in "half an hour", "an hour and a half" and "three million and a half dollars"."""
+    value, nouns = mixed.whole.value, [*filter(None, (mixed.whole.scale, mixed.whole.unit))]
+    first, *rest = (noun_phrase(words.noun(noun), *_NO_ENDING, 1, words) for noun in nouns)
+    part = verbalize(mixed.part, words=words)
+    whole = counted(value, nouns[0], *_NO_ENDING, words) if value > 1 else first
+    return " ".join([words.joined([whole, part]) if value else f"{part} {first}", *rest])
+
+
 def _series(series: Series, case: Case, is_feminine: bool, words: NumberWords) -> str:
     said = [
         cardinal(item.value, case, State.PAUSAL, False, words)
@@ -193,6 +203,8 @@ def verbalize(
         case Fraction(numerator, denominator):
             part = words.digits[denominator]
             return counted(numerator, Noun(part.fraction, part.fractions), case, state, words)
+        case Mixed():
+            return _mixed(quantity, words)
         case Decade(value):
             ending = decline(words.phrases["decade_ending"], *words.ending(case, State.DEFINITE))
             tens = cardinal(value, Case.GENITIVE, State.DEFINITE, False, words)

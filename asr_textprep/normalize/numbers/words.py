@@ -86,7 +86,8 @@ class NumberWords:
             return noun
         bare = [*map(strip_marks, noun[:2])]
         singular, plural = self._nouns.get(_key(noun.singular), bare)
-        return Noun(singular, plural, tuple(map(strip_marks, noun.adjectives)), noun.complement)
+        adjectives = tuple(map(strip_marks, noun.adjectives))
+        return noun._replace(singular=singular, plural=plural, adjectives=adjectives)
 
     def says_count(self, noun: Noun, count: int) -> bool:
         """Whether the noun's own form says the one or two at the end of `count`."""
