@@ -123,6 +123,10 @@ def test_any_price_comes_back(dialect, units, cents, currency):
     assert denormalize(SAY[dialect](line)) == line
 
 
+def test_a_moroccan_time_comes_back_before_of():
+    assert denormalize("مع خمسة وتلت د العشية") == "مع 5:20 د العشية"
+
+
 def test_of_is_no_minute_in_a_line_that_passes_for_standard():
     say = Normalizer(dialect="msa")
     assert say("3 د الكتب") == "ثلاثة د الكتب"

@@ -101,6 +101,12 @@ def _hour(line: Line, at: int, *, is_announced: bool) -> tuple[Number | None, bo
     return (hour if hour and hour.value else None), True
 
 
+def _is_daytime(line: Line, at: int) -> bool:
+    """Whether "in the evening" stands at a place, or Moroccan "of the evening"."""
+    is_moroccan = line.is_in("moroccan_of", at) and line.is_in("moroccan_daytime", at + 1)
+    return is_moroccan or line.is_in("daytime", at)
+
+
 def parse_time(line: Line, at: int) -> QuantityMatch | None:
     is_announced = line.is_in("hour", at - 1)
     hour, is_cardinal = _hour(line, at, is_announced=is_announced)
@@ -109,7 +115,7 @@ def parse_time(line: Line, at: int) -> QuantityMatch | None:
     is_before = line.is_in("except", hour.end)
     place = hour.end + 1 if is_before else line.after_and(hour.end)
     minutes = _minutes(line, place, needs_noun=not is_cardinal)
-    is_sure = is_announced or (minutes and line.is_in("daytime", minutes.end))
+    is_sure = is_announced or (minutes and _is_daytime(line, minutes.end))
     if (is_cardinal or _follows_noun(line, at)) and not is_sure:
         return None
     if minutes and is_before:
@@ -118,7 +124,7 @@ def parse_time(line: Line, at: int) -> QuantityMatch | None:
     if seconds := _counted(line, line.after_and(end), "second"):
         end = seconds.end
     if end == hour.end:
-        is_daytime = line.is_in("daytime", end)
+        is_daytime = _is_daytime(line, end)
         if not is_announced:  # "for the third, yesterday evening" has no hour
             is_daytime = is_daytime and not line.is_in("day", end + 1)
         is_part = line.is_in("of", end) and not line.is_in("part_of_day", end + 1)
