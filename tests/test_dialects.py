@@ -24,7 +24,9 @@ from asr_textprep.models import BUNDLED, Models
 from asr_textprep.prepare import prepare
 from asr_textprep.pronounce import Phonemizer
 from asr_textprep.pronounce.phones import DIALECT_PHONES, PHONES
+from asr_textprep.script.letters import strip_marks
 
+DIALECTS = ["egyptian", "levantine", "gulf", "moroccan"]
 EGYPTIAN = [
     "انا مش عارف اعمل ايه دلوقتي في الموضوع ده",
     "هو انت ليه مش عايز تقول لي كنت فين امبارح",
@@ -119,7 +121,7 @@ def test_the_addressee_chooses_among_the_readings(addressee, ending):
     assert said("اسمك", "egyptian", addressee=addressee).endswith(ending)
 
 
-@pytest.mark.parametrize("dialect", ["egyptian", "levantine", "gulf", "moroccan"])
+@pytest.mark.parametrize("dialect", DIALECTS)
 def test_a_number_word_has_no_construct_t(dialect):
     words = Phonemizer(dialect=dialect).words("صفحة 107 سطر 3 فصل 9 باب 100 كتاب 25")
     numbers = [word for word in words if word.text.endswith("ةْ") and word.end - word.start < 4]
@@ -156,6 +158,67 @@ def test_marks_tell_a_dialect_from_standard_arabic():
 def test_typed_marks_steer_the_sounds():
     assert said("عِلم عَلَم", "egyptian") == "ʕilmi ʕalam"
     assert Diacritizer(dialect="egyptian", endings="none")("عِلم") == "عِلْمْ"
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_letters_that_spell_their_sound(write, tmp_path, dialect):
+    che = "ʒ" if dialect == "egyptian" else "tʃ"
+    sounds = dict.fromkeys(["باچر", "چاي", "شلونچ"], che) | {"ڤيلا": "v", "پيتزا": "p"}
+    sounds |= dict.fromkeys(["گال", "ڭاع", "ڨال"], "ɡ")
+    for words in (None, {"چاي": "چَايْ", "گال": "گَالْ"}):
+        voice = Phonemizer("ipa", dialect=dialect, words=words)
+        assert all(sound in voice(word).split() for word, sound in sounds.items())
+    entries = build_lexicon(write("a.txt", "چاي"), tmp_path / "a", dialect=dialect).entries
+    assert {own[:2] for own in variants(entries, "چاي")} == {"zh" if che == "ʒ" else "ch"}
+    assert said("گراج", dialect, jeem="zh")[0] == "ɡ"
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_the_name_of_god_has_a_dark_l_except_after_i(dialect):
+    assert all("lˤlˤa" in said(word, dialect) for word in ("الله", "والله", "اللهم"))
+    assert "lˤ" not in said("الحمدلله قالله اللي", dialect, stress=True)
+    assert said("يلا", dialect, words={"يلا": "/jalˤlˤa/"}) == "jalˤlˤa"
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_a_doubled_consonant_has_a_shadda(dialect):
+    vowelize = Diacritizer(dialect=dialect)
+    for word in ("الله", "والله", "اللي", "الليلة", "الناس", "الزراعة", "بالشغل"):
+        assert re.search("ا[َِ]?ل.[َُِ]?ّ", vowelize(word)), word
+    assert "zz" in said("الزراعة", dialect)
+    assert "ّ" not in vowelize("و ورق والدي التقى")
+
+
+@pytest.mark.parametrize("dialect", DIALECTS[:3])
+def test_the_article_s_alef_has_its_vowel_wherever_it_stands(dialect):
+    vowelize = Diacritizer(dialect=dialect)
+    line = vowelize("الشغل من الشغل في الشغل البيت من البيت في البيت")
+    assert re.findall("ا.?ل", line) == ["اِل"] * 6
+    assert vowelize(line) == line
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_our_marks_change_no_sound(dialect):
+    lines = [*EGYPTIAN, "و قال و البيت و ورق و انا و ناس", "صدقت مدة الثورة و تطبيقات المنطق"]
+    vowelize, voice = Diacritizer(dialect=dialect), Phonemizer(dialect=dialect)
+    marked = list(vowelize.lines(lines))
+    assert list(voice.lines(marked)) == list(voice.lines(lines))
+    assert list(vowelize.lines(marked)) == marked
+
+
+def test_a_waw_that_is_a_letter_is_not_joined():
+    assert len(Phonemizer(dialect="msa").words("حرف وْ مفتوح")) == 3
+    words = Phonemizer(dialect="gulf").words("رقم اللوحة أ ب و 1234")
+    assert strip_marks(words[4].text) == "و"
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_a_listed_word_holds_behind_the_dialect_s_proclitics(dialect):
+    for word in ("عالأوبر", "وعالأوبر", "بالأوبر", "للأوبر"):
+        found = said(word, dialect, words={"الأوبر": "/ilʔuːbar/"})
+        assert re.fullmatch(".{1,3}[aiə]lʔuːbar", found), found
+    vowelize = Diacritizer(dialect=dialect, words={"الكريم": "اِلْكْرُيْمْ"})
+    assert vowelize("عالكريم").endswith("الْكْرُيْمْ")
 
 
 def test_a_model_from_the_first_release_reads_every_line(tmp_path):

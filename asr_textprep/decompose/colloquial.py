@@ -63,7 +63,8 @@ def split_in_dialect(utterances: Sequence[Utterance], models: Models) -> None:
 
     A word has one split wherever it stands, and the dialect model is asked only if it can have two.
     """
-    dialect, words = utterances[0].dialect, word_list(models)
+    dialect = utterances[0].dialect
+    words = word_list(models, dialect)
     known = _known_options(dialect, models.decomposer.get(), models.dialect_model.key)
     chosen: dict[str, Parse] = {}
     asked: dict[str, Options] = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
-from itertools import islice
+from itertools import islice, pairwise
 
 from asr_textprep.diacritize.readings import DialectModel, merged
 from asr_textprep.diacritize.second_person import Addressee
@@ -10,7 +10,8 @@ from asr_textprep.diacritize.tokens import engine_tokens
 from asr_textprep.diacritize.transcription import Transcription, phones_in, unstressed_phones
 from asr_textprep.diacritize.wordlist import WordList, word_list
 from asr_textprep.models import Models
-from asr_textprep.script.letters import SUKUN, TEH_MARBUTA
+from asr_textprep.script.clitics import WHOLE
+from asr_textprep.script.letters import MARKS, SUKUN, TEH_MARBUTA, WAW, strip_marks
 from asr_textprep.script.tables import Interned, read_table
 from asr_textprep.script.words import Word, parse_word
 from asr_textprep.utterance import NBest, Reading, Token, Utterance
@@ -66,11 +67,31 @@ def _entries(tokens: Sequence[Token], words: WordList) -> dict[int, Word]:
     return entries | words.phrase_entries(tokens)
 
 
+def _lone_waws(tokens: Sequence[Token]) -> list[int]:
+    """The places of each "and" that `normalize` would join to the next word, and so is read."""
+    return [
+        i
+        for i, (token, after) in enumerate(pairwise(tokens))
+        if token.text.rstrip(MARKS) == WAW and after.is_arabic and len(strip_marks(after.text)) > 1
+    ]
+
+
+def _part(token: str, is_waw: bool, reading: Reading) -> Reading:
+    """Of the reading of a lone waw with the next word, the part that is `token`."""
+    phones = reading.phones.split()
+    at = phones_in(reading.letters, 1, phones)
+    cut, said = (slice(1), phones[:at]) if is_waw else (slice(1, None), phones[at:])
+    letters = reading.letters[cut]
+    text = str(Word(letters, reading.meant.marks[cut]))
+    return Reading(token, text, letters, WHOLE, text, " ".join(said or phones))
+
+
 def _with_listed_phones(readings: NBest, clitics: int, listed: Sequence[str]) -> NBest:
     """The best reading with each of the `listed` pronunciations after its proclitics."""
     best = next(iter(readings))
     phones = best.phones.split()
-    before = phones[: phones_in(best.letters, clitics, phones)]
+    # The model may take the stem's alef for a long vowel, which no proclitic of a noun has.
+    before = [phone.rstrip("ː") for phone in phones[: phones_in(best.letters, clitics, phones)]]
     if before and before[-1] in "aiueoə":  # the stem has its own first vowel, or needs none
         listed = [own.removeprefix("i ").removeprefix("ə ") for own in listed]
     return {best._replace(phones=" ".join([*before, own])): 1 / len(listed) for own in listed}
@@ -102,12 +123,17 @@ def read_in_dialect(
     utterances: Sequence[Utterance], n_best: int, models: Models, addressee: Addressee | None
 ) -> None:
     """Fill in the `readings` of utterances that all have the same dialect."""
-    dialect, words = utterances[0].dialect, word_list(models)
+    dialect = utterances[0].dialect
+    words = word_list(models, dialect)
     listed = [_entries(u.tokens, words) if words else {} for u in utterances]
     rows = [
         [(str(own[i]),) if i in own else engine_tokens(token) for i, token in enumerate(u.tokens)]
         for u, own in zip(utterances, listed, strict=True)
     ]
+    waws = [_lone_waws(u.tokens) if WAW in u.text else [] for u in utterances]
+    for row, places in zip(rows, waws, strict=True):
+        for i in places:
+            row[i : i + 2] = (row[i][0] + row[i + 1][0],), ()
     inputs = [text for row in rows for own in row for text in own]
     model: DialectModel = models.dialect_model.get()
     has_rules = addressee or any(_SILENT_TEH in utterance.text for utterance in utterances)
@@ -115,11 +141,14 @@ def read_in_dialect(
     lengths = [sum(map(len, row)) for row in rows]
     found = iter(model.engine(dialect).rank(inputs, lengths, asked) if inputs else ())
     transcribed = _transcriber(dialect)
-    for utterance, row, entries in zip(utterances, rows, listed, strict=True):
+    for utterance, row, entries, places in zip(utterances, rows, listed, waws, strict=True):
         readings: list[NBest] = []
         for i, (token, own) in enumerate(zip(utterance.tokens, row, strict=True)):
-            parts = list(islice(found, len(own)))
+            if i - 1 not in places:
+                parts = list(islice(found, len(own)))
             best = parts[0] if token.is_arabic else {}
+            if i in places or i - 1 in places:
+                best = merged(partial(_part, token.text, i in places), best)
             if best and token.text.endswith(_SILENT_TEH):
                 best = _without_construct(token.text, best, dialect)
             if i in entries:

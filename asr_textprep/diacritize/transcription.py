@@ -9,7 +9,7 @@ from asr_textprep.script.letters import ALEF, ALEFS, ARTICLE, LAM, WAW
 
 # What stands between the fields in `Reading.spoken`.
 SEPARATOR = "/"
-PHONE = re.compile("dʒ|tʃ|[sdtðz]ˤ|[aiueo]ː|[ʔbptθʒɡħxdðrzsʃʕɣfvqklmnhwjaiueoə]")
+PHONE = re.compile("dʒ|tʃ|[sdtðzl]ˤ|[aiueo]ː|[ʔbptθʒɡħxdðrzsʃʕɣfvqklmnhwjaiueoə]")
 _VOWELS = "aiueoə"
 
 

@@ -13,8 +13,10 @@ from asr_textprep.errors import TextprepError
 from asr_textprep.models import Models, WordFile
 from asr_textprep.normalize.characters import plain_characters, tidy_token
 from asr_textprep.normalize.tokens import tokenizer
-from asr_textprep.script.clitics import CLITIC_MARKS, CONJUNCTIONS, PREPOSITIONS, SPLITS, attach
+from asr_textprep.script.clitics import CLITIC_MARKS, CONJUNCTIONS, SPLITS, attach
+from asr_textprep.script.dialect import DIALECTS, MSA, Dialect
 from asr_textprep.script.letters import (
+    ARTICLE,
     HEH,
     LOAN_LETTERS,
     SHADDA,
@@ -27,11 +29,6 @@ from asr_textprep.script.spelling import SKELETON
 from asr_textprep.script.words import WORD, Word, parse_word
 from asr_textprep.utterance import Edit, Parse, Reading, Token, Utterance
 
-_PROCLITICS = [
-    conjunction + preposition
-    for conjunction in ("", *CONJUNCTIONS)
-    for preposition in ("", *PREPOSITIONS)
-][1:]
 # A shorter entry would match the end of too many other words: din in badin.
 _SHORTEST_STEM = 3
 _WITHOUT_LOANS = str.maketrans(LOAN_LETTERS)
@@ -49,10 +46,23 @@ def _typed_forms(letters: str) -> list[str]:
     return [*forms, *(form[:-1] + HEH for form in forms if form.endswith(TEH_MARBUTA))]
 
 
-def _behind(clitics: str, word: Word) -> Word:
-    letters = attach(clitics, word.letters)
-    marks = tuple(CLITIC_MARKS[clitic][0] for clitic in clitics)
-    return Word(letters, marks + word.marks[len(clitics) + len(word.letters) - len(letters) :])
+def _proclitics(dialect: Dialect) -> list[str]:
+    """What can stand before a noun."""
+    return [
+        conjunction + preposition
+        for conjunction in ("", *dialect.with_role("conjunction"))
+        for preposition in ("", *dialect.with_role("preposition"))
+        if conjunction != preposition
+    ]
+
+
+def _behind(clitics: str, word: Word, dialect: Dialect) -> Word:
+    """In a dialect, the model gives the proclitics their vowels, which replace the article's."""
+    letters, own = attach(clitics, word.letters), word.marks
+    marks = tuple(CLITIC_MARKS[clitic][0] if dialect is MSA else "" for clitic in clitics)
+    if clitics and dialect is not MSA and word.letters.startswith(ARTICLE):
+        own = ("", *own[1:])
+    return Word(letters, marks + own[len(clitics) + len(word.letters) - len(letters) :])
 
 
 def _with_typed(typed: Word, listed: Word) -> Word | None:
@@ -94,7 +104,7 @@ def _phones(ipa: str) -> str:
     return " ".join(PHONE.findall(plain))
 
 
-def _spellings(words: Collection[str]) -> dict[str, tuple[str, str]]:
+def _spellings(words: Collection[str], proclitics: Sequence[str]) -> dict[str, tuple[str, str]]:
     """For each way to type one of `words`, its proclitics and that word."""
     # Later entries win: words behind proclitics, then loose spellings, then the words as given.
     stems = {form: written for written in words for form in _typed_forms(written)}
@@ -103,7 +113,7 @@ def _spellings(words: Collection[str]) -> dict[str, tuple[str, str]]:
         attach(clitics, form): (clitics, written)
         for form, written in stems.items()
         if len(form) >= _SHORTEST_STEM
-        for clitics in _PROCLITICS
+        for clitics in proclitics
     } | {form: ("", written) for form, written in stems.items()}
 
 
@@ -161,9 +171,10 @@ class WordList:
     Further columns, and lines that start with #, are comments. It can be saved as CSV too.
     """
 
-    def __init__(self, file: WordFile) -> None:
+    def __init__(self, file: WordFile, dialect: Dialect = MSA) -> None:
+        self._dialect, proclitics = dialect, _proclitics(dialect)
         self.respellings: dict[str, tuple[Word, ...]] = {}
-        self._phrases = Phrases(_PROCLITICS)
+        self._phrases = Phrases(proclitics)
         self._said: dict[str, tuple[str, ...]] = {}
         listed: dict[str, Word] = {}
         for number, saved in file.lines:
@@ -174,7 +185,8 @@ class WordList:
                 except ValueError as error:
                     raise TextprepError(f"{file.name}:{number}: {error}") from None
         self._listed = listed
-        self._forms, self._said_forms = _spellings(listed), _spellings(self._said)
+        self._forms = _spellings(listed, proclitics)
+        self._said_forms = _spellings(self._said, proclitics)
 
     def _add(self, line: str, listed: dict[str, Word]) -> None:
         if with_phones := _WITH_PHONES.fullmatch(line):
@@ -210,7 +222,7 @@ class WordList:
         if typed.letters not in self._forms:
             return None
         clitics, written = self._forms[typed.letters]
-        return _with_typed(typed, _behind(clitics, self._listed[written]))
+        return _with_typed(typed, _behind(clitics, self._listed[written], self._dialect))
 
     def pronunciations(self, token: str) -> tuple[int, tuple[str, ...]] | None:
         """If a token's phones are listed: how many proclitics it has, and the phones after them."""
@@ -224,7 +236,7 @@ class WordList:
         for start, clitics, phrase in self._phrases.find(tokens) if self._phrases else ():
             for i, said in enumerate(phrase.said, start):
                 if tokens[i].is_arabic and any(said[0].marks):
-                    word = _behind(clitics, said[0]) if i == start else said[0]
+                    word = _behind(clitics, said[0], self._dialect) if i == start else said[0]
                     if entry := _with_typed(parse_word(tokens[i].text), word):
                         entries[i] = entry
         return entries
@@ -259,19 +271,20 @@ class WordList:
             return None
         clitics, written = self._forms[parse_word(token).letters]
         letters = attach(clitics, written)
-        flags = clitics.startswith(CONJUNCTIONS), clitics.endswith(PREPOSITIONS)
+        conjunction = clitics.startswith(CONJUNCTIONS)
+        flags = conjunction, len(clitics) > conjunction
         splits = (split for split in SPLITS if split[:2] == flags)
         return next((Parse(letters, s) for s in splits if s.stem(letters) == written), None)
 
 
-@lru_cache(4)
-def _read(file: WordFile) -> WordList:
-    return WordList(file)
+@lru_cache(4 * len(DIALECTS))
+def _read(file: WordFile, dialect: str) -> WordList:
+    return WordList(file, DIALECTS[dialect])
 
 
-def word_list(models: Models) -> WordList | None:
-    """The user's word list, which each process reads once."""
-    return _read(models.words) if models.words else None
+def word_list(models: Models, dialect: str = "msa") -> WordList | None:
+    """The user's word list with this dialect's proclitics, which each process reads once."""
+    return _read(models.words, dialect) if models.words else None
 
 
 def _completed_foreign(word: Word) -> Word:

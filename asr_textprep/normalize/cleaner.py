@@ -18,6 +18,7 @@ from asr_textprep.normalize.numbers.chooser import NetworkChooser
 from asr_textprep.normalize.numbers.local_signs import find_currency_letters
 from asr_textprep.normalize.numbers.reader import find_numbers, find_numbers_in
 from asr_textprep.normalize.numbers.words import NumberWords, number_words
+from asr_textprep.normalize.proclitics import find_detached
 from asr_textprep.normalize.replacements import Replacement
 from asr_textprep.normalize.routing import by_dialect, set_dialects
 from asr_textprep.normalize.tokens import Tokenizer
@@ -115,6 +116,8 @@ class Cleaner(Tokenizer):
                 results = _numbers(list(open_.values()), models, parts_codes=parts_codes)
             elif finder.find is find_currency_letters:
                 results = [find_currency_letters(own.text, own.dialect) for own in open_.values()]
+            elif finder.find is find_detached:
+                results = map(find_detached, texts, [u.dialect for u in open_.values()])
             for (index, utterance), found in zip(open_.items(), results, strict=True):
                 if found:
                     replaced = self._apply(finder, found, utterance, marks=marks(utterance.raw))

@@ -20,7 +20,7 @@ from asr_textprep.normalize.quran import find_opening_letters, find_verse_signs,
 from asr_textprep.normalize.replacements import Replacement
 from asr_textprep.normalize.signs import find_lone_signs, find_loose_powers, find_signs
 from asr_textprep.normalize.stamps import find_stamps
-from asr_textprep.script.letters import FATHA, LETTERS, MARKS, strip_marks
+from asr_textprep.script.letters import LETTERS, MARKS, strip_marks
 from asr_textprep.script.words import WORD
 
 _SPACES = re.compile("  +")
@@ -32,7 +32,7 @@ _SPACED_TAG = "|".join(
 )
 _SHORT_WORD = (
     f"(?![{LETTERS}]{{5}})"
-    f"(?:[{LETTERS}](?:{FATHA}?|[{LETTERS}](?=[.)]))|.?[اإ]لخ|تغ|صلعم)(?![{LETTERS}{MARKS}])"
+    f"(?:[{LETTERS}](?:[{MARKS}]?|[{LETTERS}](?=[.)]))|.?[اإ]لخ|تغ|صلعم)(?![{LETTERS}{MARKS}])"
 )
 # Most lines hold only words of two letters or more and plain punctuation, and one look shows it.
 _NEEDS_WORK = re.compile(

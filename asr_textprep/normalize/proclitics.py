@@ -13,6 +13,7 @@ from asr_textprep.script.letters import (
     LAM,
     LETTERS,
     MARKS,
+    SHORT_VOWELS,
     SUKUN,
     TATWEEL,
     WAW,
@@ -22,17 +23,22 @@ from asr_textprep.script.letters import (
 _OPENING = "\"'«“‘(\\["
 _PREFIX = f"(?:{WITH_ARTICLE}|{CONJUNCTION}?{PREPOSITION})"
 _BEFORE = f" {_OPENING}،,.؛:!؟"
+_WAW_MARKS = SHORT_VOWELS + SUKUN
 # A lone waw is "and". Other lone letters can be initials, so they are proclitics only when a
 # tatweel or an opening quotation mark shows it.
 _DETACHED = re.compile(
     f"(?<![^{_BEFORE}])"
-    f"({WAW}{FATHA}?|{_PREFIX}(?={TATWEEL}|[{_OPENING}]))"
+    f"({WAW}[{_WAW_MARKS}]?|{_PREFIX}(?={TATWEEL}|[{_OPENING}]))"
     f"{TATWEEL}*+(?=[ {_OPENING}]) *+([{_OPENING}]*+) *+"
     f"(?=([{LETTERS}][{MARKS}{TATWEEL}]*[{LETTERS}][{LETTERS}]*))"
 )
 _MAY_HOLD_ONE = re.compile(
     f"[ {TATWEEL}{_OPENING}](?:(?<=[{LETTERS}][{TATWEEL}{_OPENING}])"
-    f"|(?<=(?<![{LETTERS}{MARKS}]){WAW}.)|(?<=(?<![{LETTERS}{MARKS}]){WAW}{FATHA}.))"
+    f"|(?<=(?<![{LETTERS}{MARKS}]){WAW}.)|(?<=(?<![{LETTERS}{MARKS}]){WAW}[{_WAW_MARKS}].))"
+)
+# As on a number plate.
+_AFTER_LETTER = re.compile(
+    f"(?<=(?<![{LETTERS}{MARKS}])[{LETTERS}] )|(?<=(?<![{LETTERS}{MARKS}])[{LETTERS}]{SUKUN} )"
 )
 _LATIN = re.compile(f"[{LATIN}]")
 _BEFORE_LATIN = re.compile(
@@ -40,11 +46,15 @@ _BEFORE_LATIN = re.compile(
 )
 
 
-def find_detached(line: str) -> list[Replacement]:
+def find_detached(line: str, dialect: str = "msa") -> list[Replacement]:
+    """In a dialect "and" can have any vowel or none. Elsewhere such a waw is the letter."""
     found: list[Replacement] = []
     for match in _DETACHED.finditer(line) if _MAY_HOLD_ONE.search(line) else ():
         prefix, quotes, word = match.groups()
-        if found and match.start() < found[-1].end:
+        is_letter = prefix[-1] in _WAW_MARKS.replace(FATHA, "") and (
+            dialect == "msa" or _AFTER_LETTER.match(line, match.start())
+        )
+        if is_letter or (found and match.start() < found[-1].end):
             continue
         if prefix.endswith((ARTICLE, LAM + LAM)):
             joined = prefix + word.removeprefix(ARTICLE)

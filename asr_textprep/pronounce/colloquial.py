@@ -30,6 +30,8 @@ _WEAK_WORDS = {
 _VOWELS = ALL_SHORT + ALL_LONG
 _CONSONANT = f"[^{_VOWELS}{STRESS}{ELIDED}]"
 _SHORTENED = str.maketrans("AIUYO", "aiuiu")
+# The dialects' sounds of jeem, and the other letters that can spell each.
+_SPELLED_OTHERWISE = {"zh": {"چ"}, "g": {QAF, "گ"}}
 
 _HAS_ARTICLE = re.compile(WITH_ARTICLE)
 _RHYME = re.compile(f"[{_VOWELS}][^{_VOWELS}]*")
@@ -71,8 +73,9 @@ def _symbols(word: Transcription, letters: str, standard: Dialect) -> str:
     """The phones' symbols, with jeem as `standard` has it."""
     symbols = "".join(map(_SYMBOL_OF.__getitem__, word.phones.split()))
     if JEEM in letters and dict(standard.phones).get("j", "j") != "j":
-        for name in ("zh",) if QAF in letters else ("zh", "g"):
-            symbols = symbols.replace(SYMBOLS[name], SYMBOLS["j"])
+        for name, others in _SPELLED_OTHERWISE.items():
+            if others.isdisjoint(letters):
+                symbols = symbols.replace(SYMBOLS[name], SYMBOLS["j"])
     return in_dialect(symbols, standard)
 
 

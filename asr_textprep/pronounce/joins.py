@@ -35,7 +35,7 @@ _AFTER_VOWEL = re.compile(
     f".{re.escape(ELIDED)}{STRESS}?"
 )
 # The l in the name of God is plain after i: bi-llah.
-_PLAIN_L = re.compile(f"i[{STEM_START}{BETWEEN_WORDS}]*LL")
+_PLAIN_L = re.compile(f"[ie][{STRESS}{STEM_START}{BETWEEN_WORDS}]*LL")
 # Bnu leans on a vowel before it. With none there it is bin, and binu before a connecting alef.
 _UNSUPPORTED_SON = re.compile(
     f"{SON}(?<![^{BETWEEN_WORDS}]..)(?<![{SHORT}{LONG}]...)"

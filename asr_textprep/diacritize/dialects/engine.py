@@ -11,7 +11,7 @@ from asr_textprep.corpus.folders import open_model
 from asr_textprep.diacritize.dialects.context import FACTS, sign_facts, table_rows, word_facts
 from asr_textprep.diacritize.dialects.features import CONTEXT, GRAPHS, NAMES, WINDOWS
 from asr_textprep.diacritize.dialects.search import Found, Search
-from asr_textprep.diacritize.dialects.sounds import reading_of
+from asr_textprep.diacritize.dialects.sounds import marks_of, reading_of
 from asr_textprep.errors import check_choice
 from asr_textprep.models.kinds import DIALECT_MODEL
 from asr_textprep.script.tables import CACHED_WORDS
@@ -42,12 +42,27 @@ class DialectEngine:
         self._name, self._search, self._table, self._temperature = name, search, table, temperature
         self._known: dict[str, _Candidates] = {}
 
+    def _found(self, words: Sequence[Word]) -> list[Found]:
+        """A word with the very marks of some readings of its bare letters gets those readings.
+
+        Marks would sway the network even on sounds that they do not show, and our own must not.
+        """
+        bare = [Word(letters, ("",) * len(letters)) for letters, _ in words]
+        found = self._search(bare, self._name)
+        for i, word in enumerate(words):
+            if any(word.marks):
+                found[i] = [own for own in found[i] if marks_of(bare[i], own[0]) == word.marks]
+        rest = [i for i, own in enumerate(found) if not own]
+        for i, own in zip(rest, self._search([words[i] for i in rest], self._name), strict=True):
+            found[i] = own
+        return found
+
     def _candidates(self, tokens: Sequence[str]) -> list[_Candidates]:
         # A full cache is replaced, not cleared, since another thread may be using it.
         known = self._known = self._known if len(self._known) < 2 * CACHED_WORDS else {}
         new = [token for token in dict.fromkeys(tokens) if token not in known]
         words = {token: parse_word(token) for token in new if WORD.match(token)}
-        found = dict(zip(words, self._search(list(words.values()), self._name), strict=True))
+        found = dict(zip(words, self._found(list(words.values())), strict=True))
         for token in new:
             known[token] = _Candidates(token, words.get(token, Word("", ())), found.get(token, []))
         return list(map(known.__getitem__, tokens))

@@ -28,6 +28,7 @@ from asr_textprep.diacritize.dialects.sounds import (
     VOWEL_MARKS,
 )
 from asr_textprep.script.letters import LETTERS, SHADDA
+from asr_textprep.script.tables import Interned, read_table
 from asr_textprep.script.words import Word
 
 BEAM = 8
@@ -40,7 +41,7 @@ _IMPOSSIBLE, _AGAINST_MARKS = -1e4, -30.0
 Found = list[tuple[bytes, float]]
 
 
-def _penalties() -> NDArray[np.float32]:
+def _penalties(dialect: str) -> NDArray[np.float32]:
     """What is added to each label's score: by whether a proclitic may end, letter and hint."""
     reflexes = np.array([label.reflex or 0 for label in LABELS])
     doubled, ends = (np.array([label[i] for label in LABELS]) for i in (1, 3))
@@ -48,6 +49,10 @@ def _penalties() -> NDArray[np.float32]:
     by_letter = np.array(
         [(reflexes >= len(REFLEXES[x])) | (is_vowel & (x not in MAY_BE_SILENT)) for x in LETTERS]
     )
+    for letter, sound, names in read_table(__file__, "own_sounds"):
+        if dialect in names.split():
+            own = REFLEXES[letter].index(sound)
+            by_letter[LETTERS.index(letter)] = [label.reflex != own for label in LABELS]
     by_hint = []
     for is_thorough in (False, True):
         for hint in HINTS:
@@ -64,7 +69,7 @@ class Search:
         self._encoder, self._decoder = open_graph(folder / ENCODER), open_graph(folder / DECODER)
         self._windows = np.load(folder / WINDOWS)
         self._state_width = self._decoder.get_inputs()[0].shape[1]
-        self._penalties = _penalties()
+        self._penalties = Interned(_penalties)
 
     def _encoded(
         self, rows: NDArray[np.uint8], lengths: Sequence[int]
@@ -98,7 +103,7 @@ class Search:
                 "cell": cell,
                 "letters": encoded.take(at, 0),
                 "before": paths[:, -1].astype(np.int64),
-                "penalties": self._penalties[may_end, letters[at], rows[at, HINT]],
+                "penalties": self._penalties[dialect][may_end, letters[at], rows[at, HINT]],
             }
             hidden, cell, scores, labels = self._decoder.run(None, inputs)
             scores = scores + totals[:, None]

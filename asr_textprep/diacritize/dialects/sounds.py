@@ -11,7 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from asr_textprep.diacritize.convention import VOWEL_LETTERS, stays_bare
-from asr_textprep.script.clitics import CONJUNCTIONS, Article, Split
+from asr_textprep.script.clitics import CONJUNCTIONS, WITH_ARTICLE, Article, Split
 from asr_textprep.script.letters import (
     ALEF,
     ALEFS,
@@ -26,6 +26,7 @@ from asr_textprep.script.letters import (
     NOON,
     SHADDA,
     SUKUN,
+    SUN_LETTERS,
     TEH,
     WAW,
     YEH,
@@ -49,7 +50,7 @@ VOWEL_MARKS = {
     "i n": KASRATAN,
     "u n": DAMMATAN,
 }
-PHONES = frozenset(" ".join([*VOWEL_MARKS, *(" ".join(own) for own in REFLEXES.values())]).split())
+PHONES = frozenset(" ".join([*VOWEL_MARKS, *map(" ".join, REFLEXES.values()), "lˤ"]).split())
 _CLOSING_VOWELS = ("", "a", "i", "u", "ə", "aː")
 
 
@@ -78,6 +79,12 @@ _ALLOPHONES = str.maketrans("gɾɫχʁɑæɪʊɛɔ:", "ɡrlxɣaaiueoː")
 _LONG_CONSONANT = re.compile("([^aeiou]ˤ?)ː")
 MAY_BE_SILENT = ALEFS + VOWEL_LETTERS + WAW + YEH
 _SILENCE, _NEVER = 6, 1000
+# A lam that can be the article's.
+_MERGING_LAM = re.compile(f"(?<=[{ALEF}{LAM}]){LAM}(?=.)|(?<=حمد){LAM}(?=له)")
+_BEFORE_SUN_LETTER = re.compile(f"{WITH_ARTICLE}(?=[{''.join(sorted(SUN_LETTERS - {TEH}))}]..)")
+# Also at the end of a compound, but not in "he told him".
+_NAME_OF_GOD = re.compile("(?![وف]?[قگ]الله)(?:.*[اأ]|[وف]?|.*حمد)للهم?")
+_ITS_LAMS = re.compile("l l(?= [aə]ː?(?: h.*)?$)")
 
 
 def plain_ipa(transcription: str) -> str:
@@ -146,9 +153,37 @@ def _with_proclitics(letters: str, said: str, labels: bytearray, ends: Sequence[
     return bytes(labels)
 
 
+def _is_before_sun_letter(letters: str, labels: bytes, lam: int) -> bool:
+    """Whether this lam is surely an article's that assimilates: not that of waːldi or iltaʔa."""
+    found = _BEFORE_SUN_LETTER.match(letters)
+    is_long = any("ː" in LABELS[label].vowel for label in labels[:lam])
+    return bool(found and found.end() == lam + 1 and not is_long)
+
+
+def _with_shaddas(typed: Word, labels: bytes) -> bytes:
+    """A consonant that the article's lam shares with the next letter is that letter's, doubled."""
+    letters, own = typed.letters, bytearray(labels)
+    for i in (match.start() for match in _MERGING_LAM.finditer(letters)):
+        lam, after = LABELS[own[i]], LABELS[own[i + 1]]
+        if lam.reflex is None or typed.marks[i]:
+            continue
+        if not own[i + 1] and lam.is_doubled and letters[i + 1] == LAM:
+            own[i : i + 2] = 0, own[i]
+        elif after.reflex is not None and (
+            _said(LAM, own[i]) == REFLEXES[letters[i + 1]][after.reflex]
+            or (not lam.vowel and _is_before_sun_letter(letters, labels, i))
+        ):
+            own[i : i + 2] = 0, _IDS[Label(after.reflex, True, after.vowel)]
+    first = LABELS[own[0]]
+    if letters[0] == letters[1:2] and first.is_doubled and not own[1] and not typed.marks[0]:
+        # No word starts with a shadda: w-waraq.
+        own[:2] = (_IDS[Label(first.reflex, False, vowel)] for vowel in ("", first.vowel))
+    return bytes(own)
+
+
 def marks_of(typed: Word, labels: bytes) -> tuple[str, ...]:
     """Each letter's marks: those that were typed, and those of its label where they are missing."""
-    letters, marks = typed.letters, [_WRITTEN[label] for label in labels]
+    letters, marks = typed.letters, [_WRITTEN[label] for label in _with_shaddas(typed, labels)]
     for i, (letter, own) in enumerate(zip(*typed, strict=True)):
         if letter in VOWEL_LETTERS:
             marks[i] = own or (marks[i][-1].strip(SUKUN) if i == 0 and letter == ALEF else "")
@@ -173,6 +208,9 @@ def _split(letters: str, labels: bytes) -> Split:
 def reading_of(token: str, typed: Word, labels: bytes) -> Reading:
     """The reading of `token`, whose letters and marks are `typed`."""
     letters = typed.letters
-    phones = " ".join(filter(None, map(_said, letters, labels))) or REFLEXES[letters[0]][0]
+    said = map(_said, letters, _with_shaddas(typed, labels))
+    phones = " ".join(filter(None, said)) or REFLEXES[letters[0]][0]
+    if _NAME_OF_GOD.fullmatch(letters):
+        phones = _ITS_LAMS.sub("lˤ lˤ", phones)
     text = str(Word(letters, marks_of(typed, labels)))
     return Reading(token, text, letters, _split(letters, labels), text, phones)
