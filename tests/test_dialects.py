@@ -186,7 +186,7 @@ def test_a_doubled_consonant_has_a_shadda(dialect):
     for word in ("الله", "والله", "اللي", "الليلة", "الناس", "الزراعة", "بالشغل"):
         assert re.search("ا[َِ]?ل.[َُِ]?ّ", vowelize(word)), word
     assert "zz" in said("الزراعة", dialect)
-    assert "ّ" not in vowelize("و ورق والدي التقى")
+    assert "ّ" not in vowelize("و ورق والدتي كالسيوم التقى")
 
 
 @pytest.mark.parametrize("dialect", DIALECTS[:3])

@@ -11,7 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from asr_textprep.diacritize.convention import VOWEL_LETTERS, stays_bare
-from asr_textprep.script.clitics import CONJUNCTIONS, WITH_ARTICLE, Article, Split
+from asr_textprep.script.clitics import CONJUNCTIONS, Article, Split
 from asr_textprep.script.letters import (
     ALEF,
     ALEFS,
@@ -81,7 +81,9 @@ MAY_BE_SILENT = ALEFS + VOWEL_LETTERS + WAW + YEH
 _SILENCE, _NEVER = 6, 1000
 # A lam that can be the article's.
 _MERGING_LAM = re.compile(f"(?<=[{ALEF}{LAM}]){LAM}(?=.)|(?<=حمد){LAM}(?=له)")
-_BEFORE_SUN_LETTER = re.compile(f"{WITH_ARTICLE}(?=[{''.join(sorted(SUN_LETTERS - {TEH}))}]..)")
+_BEFORE_SUN_LETTER = re.compile(
+    f"(?!والد)و?ب?{ARTICLE}(?=[{''.join(sorted(SUN_LETTERS - {TEH}))}]..)"
+)
 # Also at the end of a compound, but not in "he told him".
 _NAME_OF_GOD = re.compile("(?![وف]?[قگ]الله)(?:.*[اأ]|[وف]?|.*حمد)للهم?")
 _ITS_LAMS = re.compile("l l(?= [aə]ː?(?: h.*)?$)")
