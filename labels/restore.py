@@ -1,4 +1,4 @@
-"""Writes the labels as vowelized text: `composed.txt` and `proofread.txt`.
+"""Writes the labels as vowelized text: `composed.txt`, `interface.txt` and `proofread.txt`.
 
 The proofread marks are put back on the sentences of DATA/text.
 """
@@ -17,8 +17,9 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, required=True, help="a folder")
     args = parser.parse_args()
     args.output.mkdir(parents=True, exist_ok=True)
-    composed = (path.read_bytes() for path in sorted((LABELS / "composed").glob("*.txt")))
-    (args.output / "composed.txt").write_bytes(b"".join(composed))
+    for name in ("composed", "interface"):
+        texts = (path.read_bytes() for path in sorted((LABELS / name).glob("*.txt")))
+        (args.output / f"{name}.txt").write_bytes(b"".join(texts))
     marks = proofread_marks()
     with (args.output / "proofread.txt").open("w", encoding="utf-8") as proofread:
         for source in SOURCES:
