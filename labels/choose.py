@@ -17,7 +17,7 @@ from marks import source_sentences
 from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.models import Models
 from asr_textprep.normalize.tokens import tokenizer
-from asr_textprep.script.letters import strip_marks
+from asr_textprep.script.letters import fold, strip_marks
 from asr_textprep.script.words import WORD
 
 # Each source's share of the words, and how many of its sentences compete for a place.
@@ -29,7 +29,7 @@ SOURCES = {
     "ntrex-news": (0.1, 1),
 }
 _LENGTHS = range(2, 36)
-_BATCH = 600
+_BATCH, _RUN = 600, 8
 Candidate = tuple[str, list[str]]
 # A writer who makes these slips makes others, and the labels teach spelling too.
 _CARELESS = re.compile(r"(?<!\S)و?(?:الى|ان|انه|او|اذا|فى|التى|اول|اكثر|ايضا)(?!\S)")
@@ -77,17 +77,27 @@ def chosen(
         yield total / share, len(words), sentence
 
 
+def runs(line: str) -> set[tuple[str, ...]]:
+    """Each run of eight words. Of a reference's alternatives, the first counts."""
+    words = WORD.findall(fold(strip_marks(re.sub(r"/\S+", "", line))))
+    return {tuple(words[i : i + _RUN]) for i in range(len(words) - _RUN + 1)}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--words", type=int, required=True)
     parser.add_argument("--doubts", metavar="MODEL")
+    parser.add_argument("--apart", type=Path, help="a folder of texts to share no eight words with")
     args = parser.parse_args()
+    texts = [path.read_text("utf-8") for path in args.apart.glob("*.txt")] if args.apart else []
+    barred = {run for text in texts for line in text.splitlines() for run in runs(line)}
     seen, left = Counter[str](), args.words
     vowelize = args.doubts and Vowelizer(Models(args.doubts))
     sources = (chosen(args.data, name, seen, vowelize) for name in SOURCES)
     for _, words, sentence in heapq.merge(*sources):
-        print(sentence)
+        if barred.isdisjoint(runs(sentence)):
+            print(sentence)
         if (left := left - words) <= 0:
             break
 

@@ -90,7 +90,8 @@ if stage 10 "a second teacher, around the first diacritizer"; then
 fi
 
 if stage 11 "the sentences that the first diacritizer doubts"; then
-  python "$labels/choose.py" data --words "$(size 1300000)" --doubts first >doubted.txt
+  python "$labels/choose.py" data --words "$(size 1300000)" --doubts first \
+    --apart data/vowelized/eval >doubted.txt
 fi
 
 if stage 12 "the second teacher vowelizes them"; then
