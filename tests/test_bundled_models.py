@@ -19,6 +19,7 @@ from asr_textprep.script.letters import strip_marks
 
 # Model-written and model-labelled, and in no training text.
 UNSEEN = ROOT / "tests" / "data" / "vowelized.txt"
+LABELS = ["composed", "interface", "proofread"]
 TRAINING = [f"modern-{x}" for x in ("proofread", "composed", "news", "children", "books", "bible")]
 TRAINING += ["quran", "classical-books", *(f"classical-clauses-{i}" for i in range(8))]
 
@@ -28,11 +29,12 @@ def clone(tmp_path):
     """The recipe and the labelling scripts, with a few labels, and a `data` folder to match."""
     shutil.copytree(ROOT / "recipes" / "bundled_models", tmp_path / "recipes" / "bundled_models")
     shutil.copytree(
-        ROOT / "labels", tmp_path / "labels", ignore=lambda _, names: ["composed", "proofread"]
+        ROOT / "labels", tmp_path / "labels", ignore=lambda _, names: LABELS
     )
-    for name in ("composed", "proofread"):
+    for name in LABELS:
         (tmp_path / "labels" / name).mkdir()
-    shutil.copy(UNSEEN, tmp_path / "labels" / "composed")
+    for name in ("composed", "interface"):
+        shutil.copy(UNSEEN, tmp_path / "labels" / name)
     text = UNSEEN.read_text("utf-8")
     files = {f"vowelized/train/{name}": text for name in TRAINING}
     for name in ("wikipedia", "novels", "everyday", "plays", "ntrex-news"):
@@ -71,16 +73,9 @@ def test_reviewed_stems_are_mended_behind_any_proclitic(clone):
 def test_the_recipe_makes_every_model_as_the_bundled_ones_were_made(clone):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     trial = {"SHRINK": "1000", "ENCODER": tiny_encoder(clone / "encoder"), "PATH": path}
-    command = [
-        "bash",
-        "recipes/bundled_models/run.sh",
-        "data",
-        BUNDLED / "diacritizer",
-        "work",
-        "1",
-        "8",
-    ]
-    subprocess.run(command, cwd=clone, env=os.environ | trial, check=True)
+    command = ["bash", "recipes/bundled_models/run.sh", "data", BUNDLED / "diacritizer", "work"]
+    for stages in (["1", "8"], ["10"]):  # the English model has a test of its own
+        subprocess.run([*command, *stages], cwd=clone, env=os.environ | trial, check=True)
     for name in ("accurate", "diacritizer", "decomposer", "backmapper"):
         made, bundled = (
             json.loads((folder / name / "manifest.json").read_bytes())

@@ -110,6 +110,6 @@ def train_teacher(
     with _states_in(work):
         fit_heads(run, bases, encoder or _encoder_of(bases[0]), source_tokens, morph_db)
         if bare:
-            diacritize = Diacritizer(folder, restore_spelling=True, device=device)
+            diacritize = Diacritizer(folder, restore_spelling=True, device=device, dialect="msa")
             with output_file(output) as stream:
                 stream.write(encode_lines(diacritize.lines(sentences)))
