@@ -28,9 +28,7 @@ TRAINING += ["quran", "classical-books", *(f"classical-clauses-{i}" for i in ran
 def clone(tmp_path):
     """The recipe and the labelling scripts, with a few labels, and a `data` folder to match."""
     shutil.copytree(ROOT / "recipes" / "bundled_models", tmp_path / "recipes" / "bundled_models")
-    shutil.copytree(
-        ROOT / "labels", tmp_path / "labels", ignore=lambda _, names: LABELS
-    )
+    shutil.copytree(ROOT / "labels", tmp_path / "labels", ignore=lambda _, names: LABELS)
     for name in LABELS:
         (tmp_path / "labels" / name).mkdir()
     for name in ("composed", "interface"):

@@ -35,7 +35,7 @@ def lessons(
     if len(names) > 1:
         raise TextprepError("the teachers have different encoders. Give those of one.")
     heads = [head.to(device).eval() for own in teachers for head in read_heads(own)]
-    encoder, lines = StoredEncoder(*names, device, report), sorted(text.sources[0], key=len)
+    encoder, lines = StoredEncoder(names.pop(), device, report), sorted(text.sources[0], key=len)
     lengths = np.array([len(text.word(i).letters) for i in range(text.sizes[0])], np.int64)
     starts, chances = lengths.cumsum() - lengths, np.empty((lengths.sum(), LABEL_SCORES.stop), "f2")
     bits = cache(typed_bits)

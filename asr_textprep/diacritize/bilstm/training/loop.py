@@ -99,7 +99,7 @@ def fit(
         for step, batch in enumerate(batches, number * STEPS_PER_ROUND + 1):
             with _noisy(network, weight_noise * (2 * step > steps)):
                 losses = text.losses(network, batch)
-                torch.stack(list(losses.values())).sum().backward()
+                torch.autograd.backward(torch.stack(list(losses.values())).sum())
             optimizer.step(rate * _rate(step, steps))
             for name, loss in losses.items():
                 means[name] += loss.item() / length

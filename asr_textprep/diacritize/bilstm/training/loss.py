@@ -74,7 +74,7 @@ def label_chances(scores: Tensor, lengths: NDArray[np.int64]) -> Tensor:
         chances[..., rows] = step = states[:, None] * chances[..., rows]
         live = lengths > 1
         rows, lengths = rows[live] + 1, lengths[live] - 1
-        states = _MOVES @ step[..., live].flatten(0, 1)
+        states = _MOVES @ step[..., torch.from_numpy(live)].flatten(0, 1)
     return chances.flatten(0, 1).T
 
 
