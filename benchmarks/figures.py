@@ -28,6 +28,8 @@ WIKINEWS, CATT, CONVERSATION, FADEL = SETS = [
     f"DATA/vowelized/eval/{name}.txt"
     for name in ("wikinews-dev", "catt-test", "conversation-dev", "fadel-test")
 ]
+EGYPTIAN = "DATA/dialects/text-egyptian-dialogue.txt.bz2"
+DIALECTS = ("egyptian", "levantine", "gulf", "moroccan")
 FEWEST_LINES = 10
 # This checkout on one thread, with bytecode as an installed package has.
 ENVIRONMENT = {
@@ -46,9 +48,13 @@ SECTIONS = {
     "d2": "d2.py DATA/d2/padt-dev.tsv DATA/d2/wikinews-test.tsv",
     "recall": f"lexicon.py {CATT}",
     "filter_speed": f"{SPEED} --words 1_000_000 "
-    "--only normalize denormalize phonemize-marked decompose backmap",
+    "--only normalize normalize-whisper denormalize phonemize-marked decompose backmap",
     "other_speed": f"{SPEED} --words 300_000 --only phonemize lexicon train-lm "
-    "train-backmapper train-subwords score-wer score-oov score-diacritics rover",
+    "train-backmapper train-subwords score-wer score-spoken score-oov score-diacritics rover",
+    "dialect_speed": f"{SPEED.replace(NEWS, EGYPTIAN)} --words 300_000 --slow-peer-words 50_000 "
+    "--in-dialect --only normalize diacritize phonemize decompose lexicon prepare",
+    "identify": "identify.py DATA/",
+    "dialect_d2": "d2.py " + " ".join(f"DATA/dialects/d2-{name}-dev.tsv" for name in DIALECTS),
     "streaming": f"streaming.py {NEWS} --words 15_000",
     "halabi": "halabi.py DATA/pronunciation/halabi.tsv",
     "wikipron": "wikipron.py DATA/pronunciation/wikipron.tsv",
@@ -76,7 +82,7 @@ def arguments(part: str, args: argparse.Namespace) -> list[object]:
     """What one part of a section's command stands for."""
     if part.startswith("DATA/"):
         file = args.data.resolve() / part.removeprefix("DATA/")
-        is_cut = args.words and file.suffix != ".bz2"
+        is_cut = args.words and file.is_file() and file.suffix != ".bz2"
         return [first_lines(file, args.words, args.work) if is_cut else file]
     if args.words and re.fullmatch(r"\d+(_\d+)+", part):
         return [min(int(part), args.words)]

@@ -29,6 +29,7 @@ from timing import PROGRAM, print_head, print_row, processor, run, write_sample
 from asr_textprep.pronounce import Phonemizer
 
 SENTENCE = "وقال وزير النقل إن الطريق الجديد سيفتح للسيارات يوم الأحد."
+IN_DIALECT = "انا مش عارف هما هيفتحوا الطريق الجديد امتى عشان نروح."
 COLD_RUNS, SENTENCE_WORDS = 3, 20
 SLOW_PEER = "text2tashkeel"
 DERIVED = r"words\.txt|d2\.txt|\.trn"
@@ -44,6 +45,7 @@ class Case(NamedTuple):
 
 CASES = {
     "normalize": Case("normalize", "normalize.Normalizer()"),
+    "normalize-whisper": Case("normalize --preset whisper", "normalize.Normalizer('whisper')"),
     "denormalize": Case("denormalize", "denormalize.Denormalizer()", "", "words.txt"),
     "diacritize": Case("diacritize", "diacritize.Diacritizer()", SLOW_PEER),
     "layered": Case(
@@ -63,6 +65,10 @@ CASES = {
         "train subwords d2.txt -o e", "subwords.train_subwords(['d2.txt'], 'e')"
     ),
     "score-wer": Case("score wer 0.trn 1.trn", "score.score_wer(['0.trn'], '1.trn')", "sclite"),
+    "score-spoken": Case(
+        "score wer 0.trn 1.trn --normalize spoken",
+        "score.score_wer(['0.trn'], '1.trn', normalize='spoken')",
+    ),
     "score-oov": Case("score oov d2.txt d2.txt", "score.score_oov('d2.txt', 'd2.txt')"),
     "score-diacritics": Case(
         "score diacritics marked.txt marked.txt", "score.score_diacritics(*['marked.txt'] * 2)"
@@ -142,6 +148,7 @@ def main() -> None:
     parser.add_argument("vowelized", type=Path)
     parser.add_argument("--layered", type=Path, help="a model for the layered engine's row")
     parser.add_argument("--baseline", type=Path, help="a checkout of another version, to time too")
+    parser.add_argument("--in-dialect", action="store_true", help="the one sentence is Egyptian")
     parser.add_argument("--words", type=int, default=1_000_000)
     parser.add_argument("--slow-peer-words", type=int, default=1_000_000, help=f"for {SLOW_PEER}")
     parser.add_argument("--only", nargs="+", choices=[*CASES, "latency"], metavar="ROW")
@@ -161,7 +168,7 @@ def main() -> None:
             folder.mkdir()
         if args.layered:
             Path(temporary, "layered").symlink_to(args.layered.resolve())
-        (one / "raw.txt").write_text(SENTENCE + "\n", "utf-8")
+        (one / "raw.txt").write_text((IN_DIALECT if args.in_dialect else SENTENCE) + "\n", "utf-8")
         run([*PROGRAM, "diacritize"], one / "raw.txt", one / "marked.txt")
         write_sample(args.vowelized, args.words, many / "marked.txt")
         sizes = {many: args.words, few: args.slow_peer_words}
