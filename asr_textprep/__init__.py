@@ -6,5 +6,5 @@ Each stage is a subpackage: `normalize`, `diacritize`, `decompose`, `backmap`, `
 
 from asr_textprep.errors import TextprepError
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.2.0"
 __all__ = ["TextprepError", "__version__"]
