@@ -117,7 +117,7 @@ def _add_corpus(parser: ArgumentParser) -> None:
         "--min-count",
         metavar="C",
         type=float,
-        default=0.035,
+        default=0.02,
         help="how often a pronunciation must be expected in the text, or a third of that in "
         "a dialect (default: %(default)s)",
     )

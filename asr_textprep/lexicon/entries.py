@@ -28,7 +28,7 @@ class Limits:
 
     max_variants: int = 12
     min_probability: float = 0.001
-    min_count: float = 0.035
+    min_count: float = 0.02
 
     def __post_init__(self) -> None:
         check_at_least("max-variants", self.max_variants, 1)
