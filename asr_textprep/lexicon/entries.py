@@ -39,7 +39,7 @@ class Limits:
 
     def for_dialect(self) -> Self:
         """A rare word's less likely readings are right more often than in Standard Arabic."""
-        return replace(self, min_count=self.min_count / 3)
+        return replace(self, min_count=0.6 * self.min_count)
 
 
 def likeliest(
