@@ -1,5 +1,6 @@
 """The presets."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Literal, Unpack, get_args
 
@@ -9,9 +10,11 @@ from asr_textprep.errors import check_choice
 from asr_textprep.models import Models, VowelOptions
 from asr_textprep.models.stages import ModelFilter
 from asr_textprep.normalize.tokens import dropped_signs, tokenizer
-from asr_textprep.script.letters import FOLDINGS, is_vowelized, strip_marks
+from asr_textprep.script.letters import FOLDINGS, HEH, TATWEEL, is_vowelized, strip_marks
 from asr_textprep.utterance import Utterance
 
+# The sign of a Hijri year is written with a tatweel, which tells it from the digit five.
+_HIJRI = re.compile(rf"[0-9]{{3}} ?{HEH}(?![\w{TATWEEL}])")
 Preset = Literal["asr", "tts", "whisper", "fold", "mgb2", "mgb3"]
 
 
@@ -54,7 +57,8 @@ class Normalizer(ModelFilter):
         if folding := strip_marks if self.preset == "whisper" else FOLDINGS.get(self.preset):
             tags = tokenizer(self.tags).tags
             words = [word if word in tags else folding(word) for word in words]
-        return " ".join(words)
+        text = " ".join(words)
+        return _HIJRI.sub(rf"\g<0>{TATWEEL}", text) if self.preset == "whisper" else text
 
     def sources(self, line: str, result: str) -> Sequence[tuple[str, range]]:
         (utterance,) = self._utterances([line], [])
