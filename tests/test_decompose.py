@@ -42,6 +42,18 @@ def test_a_hamza_left_out_of_a_careful_line_is_restored():
     assert d2("إن الراي العام تاثر كثيرا") == "إن الرأي العام تأثر كثيرا"
 
 
+@pytest.mark.parametrize(
+    "line", ["اكتب رسالة إلى أحمد", "ابحث عن مطعم قريب", "اعرض الصور", "ادْخُلْ الْغُرْفَةَ"]
+)
+def test_a_command_keeps_its_bare_alef(line):
+    assert Decomposer()(line) == strip_marks(line)
+
+
+def test_a_careless_line_has_no_commands():
+    assert Decomposer()("انا اكتب رسالة الى احمد") == "أنا أكتب رسالة إلى أحمد"
+    assert Decomposer()("جاء اكثر الناس") == "جاء أكثر الناس"
+
+
 def test_context_decides_the_split():
     assert d2("وجد الباحثون حلا").split()[0] == "وجد"
     assert d2("فاز بطل العالم").split()[1] == "بطل"

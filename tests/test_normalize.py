@@ -261,6 +261,8 @@ def test_terminal_colour_codes_are_not_read_as_numbers():
     assert Normalizer()("قال \x1b[01;31m\x1b[Kالوز\x1b[m\x1b[Kير 5") == "قال الوزير خمسة"
 
 
-@pytest.mark.parametrize("line", ["عام 1436 هـ.", "عام 1436هـ وبعده", "في 1436 هجرية و100 هدف"])
-def test_whisper_targets_keep_the_sign_of_a_hijri_year(line):
+@pytest.mark.parametrize(
+    "line", ["عام 1436 هـ.", "عام 1436هـ وبعده", "في 1436 هجرية و100 هدف", "القرن الـ21 وبـ20 للـ5"]
+)
+def test_whisper_targets_keep_the_tatweel_beside_digits(line):
     assert Normalizer("whisper")(line) == line

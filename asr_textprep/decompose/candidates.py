@@ -85,7 +85,7 @@ class ParseArcs:
         self._model, self._words = model, word_list(models)
         self._analyser = models.morph_db and cached_analyser(models.morph_db)
         # A diacritizer that has not learned splits leaves new words to the bundled one.
-        self._vowelizer = Vowelizer(models if models.diacritizer.loader.splits else Models())
+        self.vowelizer = Vowelizer(models if models.diacritizer.loader.splits else Models())
         self.ids: dict[str, int] = {}
         self.facts = Rows(4, np.int64)  # first arc, how many, whether "said", whether "that"
         self.arcs = Rows(_LONGEST_ARC, np.int64)
@@ -121,7 +121,7 @@ class ParseArcs:
             options[token] = dict.fromkeys(parses, 0.0)
             if not is_sure:
                 unsure.append(token)
-        for token, (reading,) in zip(unsure, self._vowelizer.alone(unsure, 1), strict=True):
+        for token, (reading,) in zip(unsure, self.vowelizer.alone(unsure, 1), strict=True):
             meant, split, typed = reading.letters, vowelized_split(reading), words[token].letters
             # Most new words are names: their hamzas are as typed, and their last yeh has dots.
             options[token].setdefault(Parse(typed, split), 0)

@@ -10,6 +10,7 @@ import numpy as np
 from asr_textprep.decompose import misspellings
 from asr_textprep.decompose.candidates import ParseArcs
 from asr_textprep.decompose.colloquial import split_in_dialect
+from asr_textprep.decompose.commands import keep_commands
 from asr_textprep.decompose.vocabulary import MorphemeModel
 from asr_textprep.diacritize.analyser import cached_analyser
 from asr_textprep.diacritize.tokens import engine_tokens
@@ -80,3 +81,5 @@ class Splitter:
         chosen = filter(None, map(known.parses.__getitem__, taken.tolist()))
         for utterance in utterances:
             utterance.parses = [next(chosen) if t.is_arabic else None for t in utterance.tokens]
+        respelled = np.unique(owners[known.weights.array[taken, 2:].any(1)]).tolist()
+        keep_commands(map(utterances.__getitem__, respelled), known.vowelizer)

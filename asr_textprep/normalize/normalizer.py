@@ -10,11 +10,25 @@ from asr_textprep.errors import check_choice
 from asr_textprep.models import Models, VowelOptions
 from asr_textprep.models.stages import ModelFilter
 from asr_textprep.normalize.tokens import dropped_signs, tokenizer
-from asr_textprep.script.letters import FOLDINGS, HEH, TATWEEL, is_vowelized, strip_marks
+from asr_textprep.script.clitics import CONJUNCTION, PREPOSITIONS
+from asr_textprep.script.letters import (
+    ARTICLE,
+    FEH,
+    FOLDINGS,
+    HEH,
+    LAM,
+    TATWEEL,
+    is_vowelized,
+    strip_marks,
+)
 from asr_textprep.utterance import Utterance
 
-# The sign of a Hijri year is written with a tatweel, which tells it from the digit five.
-_HIJRI = re.compile(rf"[0-9]{{3}} ?{HEH}(?![\w{TATWEEL}])")
+_PREPOSITION = f"[{''.join(PREPOSITIONS)}]"
+# The sign of a Hijri year is written with a tatweel, and so is a proclitic that would join digits.
+_NEEDS_TATWEEL = re.compile(
+    rf"[0-9]{{3}} ?{HEH}(?!\w)"
+    rf"|\b(?:{CONJUNCTION}?(?:{_PREPOSITION}?{ARTICLE}|{LAM}?{_PREPOSITION})|{FEH})(?=-?[0-9])"
+)
 Preset = Literal["asr", "tts", "whisper", "fold", "mgb2", "mgb3"]
 
 
@@ -58,7 +72,7 @@ class Normalizer(ModelFilter):
             tags = tokenizer(self.tags).tags
             words = [word if word in tags else folding(word) for word in words]
         text = " ".join(words)
-        return _HIJRI.sub(rf"\g<0>{TATWEEL}", text) if self.preset == "whisper" else text
+        return _NEEDS_TATWEEL.sub(rf"\g<0>{TATWEEL}", text) if self.preset == "whisper" else text
 
     def sources(self, line: str, result: str) -> Sequence[tuple[str, range]]:
         (utterance,) = self._utterances([line], [])
