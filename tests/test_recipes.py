@@ -88,6 +88,35 @@ def test_manifests_are_read_in_place_and_keep_their_sets(manifests, tmp_path):
     assert len(lines_of(tmp_path / "corpus/lm.txt")) == len(lines_of(EXAMPLE)) - 2
 
 
+@pytest.mark.parametrize(
+    ("given", "written"),
+    [
+        ("x/1 a,x/2 b", "x_1 a,x_2 b"),
+        ("1 b,2 a,3 b", "a-2 a,b-1 b,b-3 b"),
+        ("1 a+,2 a", "000000000-2 a,000000001-1 a+"),
+        ("x/1 a,x_1 a", "000000000-x_1 a,000000001-x_1 a"),
+    ],
+)
+def test_any_ids_are_put_in_kaldi_s_order(manifests, write, tmp_path, given, written):
+    pairs = [pair.split() for pair in given.split(",")]
+    rows = [
+        {"id": name, "speaker": speaker, "path": "sets/long.wav", "offset": i, "text": "نعم"}
+        for i, (name, speaker) in enumerate(pairs)
+    ]
+    write("own.json", "".join(json.dumps(row) + "\n" for row in rows))
+    assert build(tmp_path, *manifests[:4], "--test", "own.json").returncode == 0
+    valid_data_directory(tmp_path / "corpus/test")
+    assert lines_of(tmp_path / "corpus/test/utt2spk") == written.split(",")
+
+
+def test_whisper_is_given_a_manifest_s_own_ids(write, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "recipes/corpus")
+    from recorded import recorded
+
+    path = write("own.tsv", "id\tspeaker\tpath\ttext\nx/1\tb\t1.wav\tنعم\nx/2\ta\t2.wav\tلا\n")
+    assert [own[:2] for own in recorded(path, tmp_path)] == [("x/1", "b"), ("x/2", "a")]
+
+
 def test_only_what_espnet_cannot_read_is_copied(manifests, tmp_path):
     assert build(tmp_path, *manifests, "--plain-files").returncode == 0
     assert lines_of(tmp_path / "corpus/dev/wav.scp") == [f"b_c.flac {tmp_path}/sets/clips/b c.flac"]

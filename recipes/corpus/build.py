@@ -76,8 +76,26 @@ def as_plain_file(utterance: Utterance, copy: Path) -> Utterance:
     return utterance._replace(clip=Clip(str(copy) if copy.exists() else utterance.clip.source))
 
 
+def with_kaldi_ids(utterances: list[Utterance], part: str) -> list[Utterance]:
+    """Kaldi needs ids that sort as their speakers do, and toolkits name files by them."""
+    plain = [
+        own._replace(id=own.id.replace("/", "_"), speaker=own.speaker.replace("/", "_"))
+        for own in utterances
+    ]
+    plain.sort(key=lambda own: (own.speaker, own.id))
+    # Speakers' names can fail too: a+ sorts after a, but a+-1 sorts before a-1.
+    for pattern in ("{id}", "{speaker}-{id}", "{number:09}-{id}"):
+        ids = [pattern.format(number=number, **own._asdict()) for number, own in enumerate(plain)]
+        if ids == sorted(set(ids)):
+            break
+    if ids[0] != plain[0].id:
+        print(f"{part}: ids are given a prefix, as in {ids[0]}, to be in Kaldi's order.")
+    return [own._replace(id=name) for name, own in zip(ids, plain, strict=True)]
+
+
 def write(utterances: list[Utterance], folder: Path) -> str:
     """Writes a data directory, and says how large it is."""
+    utterances = with_kaldi_ids(utterances, folder.name)
     is_cut = any(clip.start or clip.end is not None for *_, clip in utterances)
     tables = {name: {} for name in ("wav.scp", "utt2spk", "utt2dur", *["segments"] * is_cut)}
     recordings: dict[str, str] = {}

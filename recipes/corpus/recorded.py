@@ -93,9 +93,8 @@ def _of_manifest(corpus: Corpus, unpacked: Path) -> Iterator[Utterance]:
             raise TextprepError(f"{place}: the offset is {offset}. Give it in seconds.")
         start = float(offset.replace(",", ".") or 0)
         end = start + record.seconds if (is_cut or offset) and record.seconds else None
-        name = record.id.replace("/", "_")  # toolkits name files by it
-        speaker = as_id(_cell(row, SPEAKER_COLUMNS)) or name
-        yield Utterance(name, speaker, record.text, Clip(source, start, end))
+        speaker = as_id(_cell(row, SPEAKER_COLUMNS)) or record.id
+        yield Utterance(record.id, speaker, record.text, Clip(source, start, end))
 
 
 def recorded(path: Path, unpacked: Path) -> list[Utterance]:
