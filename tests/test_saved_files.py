@@ -80,3 +80,17 @@ def test_rover_votes_on_the_predictions_of_manifests(write, tmp_path):
     paths = [write(f"{n}.json", "\n".join(map(json.dumps, own))) for n, own in enumerate(systems)]
     rover(paths, tmp_path / "out")
     assert list(map(json.loads, lines_of(tmp_path / "out"))) == [row(0, "قال نعم"), row(2.5, "جاء")]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (json.dumps([{"text": "a", "pred_text": "a"}], indent=1), ":1: starts a JSON array"),
+        (json.dumps([{"text": "a", "pred_text": "a"}]), ":1: starts a JSON array"),
+        (json.dumps({"text": "a", "pred_text": "a"}, indent=1), ":1: is not one whole JSON"),
+        (json.dumps({"text": "a"}), "has no pred_text"),
+    ],
+)
+def test_an_unreadable_manifest_is_not_said_to_lack_a_hypothesis(write, text, cause):
+    with pytest.raises(TextprepError, match=cause):
+        score_wer([write("a.json", text)])

@@ -232,6 +232,7 @@ def score_wer(
         first if hypothesis is None else Corpus.of(hypothesis), first, hyp_column
     )
     if hypothesis is None and system is first:
+        next(iter(first), None)  # a file that cannot be read has no columns, and its own remedy
         raise TextprepError(
             f"{first.name} has no {HYPOTHESIS_COLUMNS[0]} to score. Give the hypothesis as a "
             "second file, or name its column with --hyp-column."
