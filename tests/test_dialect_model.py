@@ -169,7 +169,7 @@ def test_fine_tuning_learns_lists_and_marks_and_keeps_the_rest(model, write, cli
         ("قلم جديد\n", {"fine_tune": True}, "no word to learn from"),
         ("قلم\tʔalam\n", {"dialect": "msa"}, "unknown dialect 'msa'"),
         ("قلم\tʔalam\n", {"dialect": ["gulf", "gulf"]}, "one for each of the 1 files"),
-        ("قلم\tʔalam\n", {"fine_tune": BUNDLED / "english"}, "holds a english"),
+        ("قلم\tʔalam\n", {"fine_tune": BUNDLED / "english"}, "holds an English"),
     ],
 )
 def test_bad_training_input_is_refused(write, tmp_path, text, options, message):

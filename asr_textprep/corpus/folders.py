@@ -21,6 +21,8 @@ _WORTH_KEEPING = 1_000_000
 # What Finder, Explorer and Dolphin leave in a folder that they have shown.
 _FILE_MANAGERS = re.compile(r"\.DS_Store|\._.+|Thumbs\.db|[Dd]esktop\.ini|\.directory")
 _MEND = "Copy the folder again, or retrain the model."
+# For the kinds whose names do not read as nouns.
+_NOUNS = {"dialects": "dialect model", "english": "English letter-to-sound model"}
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Kind:
 
     name: str
     format: int
+    command: str = ""
+    """What writes one. A kind that `open_model` is given has it."""
 
 
 @dataclass
@@ -37,6 +41,17 @@ class Draft:
 
     path: Path
     details: dict[str, Any] = field(default_factory=dict)
+
+
+def _one(name: str) -> str:
+    """A kind's name as a noun, with its article."""
+    noun = _NOUNS.get(name, name)
+    return f"{'an' if re.match('[aeiouE]', noun) else 'a'} {noun}"
+
+
+def _other_kind(folder: PathLike, held: str, kind: Kind, remedy: str) -> TextprepError:
+    wanted = _one(kind.name) + " of the default kind" * held.endswith(kind.name)
+    return TextprepError(f"{folder} holds {_one(held)}, not {wanted}. {remedy}.")
 
 
 def _files(folder: Path) -> list[str]:
@@ -81,7 +96,7 @@ def _check_replaceable(output: PathLike, kind: Kind, inputs: Iterable[PathLike])
             raise TextprepError(f"{output} holds the input {source}. {remedy}.")
     manifest = _read_manifest(folder)
     if manifest and manifest["kind"] != kind.name:
-        raise TextprepError(f"{output} holds a {manifest['kind']}, not a {kind.name}. {remedy}.")
+        raise _other_kind(output, manifest["kind"], kind, remedy)
     known = manifest["files"] if manifest else {}
     names = _files(folder) + ([MANIFEST] if not manifest and (folder / MANIFEST).exists() else [])
     for name in names:
@@ -172,15 +187,16 @@ def kind_of(folder: PathLike) -> str | None:
 def open_model(folder: Path, kind: Kind, files: Iterable[str]) -> dict[str, Any]:
     """The manifest of a model, after checking its kind, its format and each of `files`."""
     if not folder.is_dir():
-        raise TextprepError(f"{folder}: no such folder. Give the folder that holds a {kind.name}.")
+        raise TextprepError(
+            f"{folder}: no such folder. Give the folder that holds {_one(kind.name)}."
+        )
     manifest = _read_manifest(folder)
     if manifest is None:
         raise TextprepError(f"{folder}: {MANIFEST} is missing or damaged. Check the path. {_MEND}")
     if manifest["kind"] != kind.name:
         inner = folder / kind.name
-        command = f"train {kind.name.split()[0]}"
-        remedy = f"Try {inner}." if inner.is_dir() else f"Give a folder from '{command}'."
-        raise TextprepError(f"{folder} holds a {manifest['kind']}, not a {kind.name}. {remedy}")
+        remedy = f"Try {inner}" if inner.is_dir() else f"Give a folder from '{kind.command}'"
+        raise _other_kind(folder, manifest["kind"], kind, remedy)
     check_format(folder, manifest["format"], kind.format)
     for name in files:
         if not (folder / name).is_file() or sha256(folder / name) != manifest["files"].get(name):

@@ -7,15 +7,15 @@ from asr_textprep.corpus.folders import Kind
 Device = Literal["cpu", "cuda"]
 EngineName = Literal["bilstm", "layered"]
 
-DIACRITIZER = Kind("diacritizer", 1)
-ACCURATE = Kind("accurate diacritizer", 1)
-FLAT = Kind("flat diacritizer", 1)
-LAYERED = Kind("layered diacritizer", 1)
-DECOMPOSER = Kind("decomposer", 1)
-BACKMAPPER = Kind("backmapper", 1)
-ENGLISH = Kind("english", 1)
-DIALECT_MODEL = Kind("dialects", 1)
-IDENTIFIER = Kind("identifier", 1)
+DIACRITIZER = Kind("diacritizer", 1, "train diacritizer")
+ACCURATE = Kind("accurate diacritizer", 1, "train teacher")
+FLAT = Kind("flat diacritizer", 1, "train diacritizer")
+LAYERED = Kind("layered diacritizer", 1, "train layered")
+DECOMPOSER = Kind("decomposer", 1, "train decomposer")
+BACKMAPPER = Kind("backmapper", 1, "train backmapper")
+ENGLISH = Kind("english", 1, "train english")
+DIALECT_MODEL = Kind("dialects", 1, "train dialect")
+IDENTIFIER = Kind("identifier", 1, "recipes/identifier/train.py")
 
 
 class Loader(NamedTuple):
