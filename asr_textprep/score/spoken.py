@@ -21,6 +21,7 @@ from asr_textprep.score.alignment import CORRECT, DELETION, INSERTION, Alignment
 from asr_textprep.score.spellings import Match, ReadWord, Spellings, folded, has_dialect
 from asr_textprep.script.dialect import DialectName
 from asr_textprep.script.letters import ALEF, ALEF_HAMZA_ABOVE, ALEFS, FATHA, MEEM, NOON, YEH
+from asr_textprep.script.tables import Interned
 from asr_textprep.utterance import Utterance
 
 Words = Callable[[str], list[str]]
@@ -60,6 +61,8 @@ class SpokenWords:
 
     def __init__(self, bare_words: Words, tags: Tags) -> None:
         self._bare_words, self._tags, self._cleaner = bare_words, tags, Cleaner(tags)
+        # A line with a number is read once for each dialect, mostly to the same words.
+        self._field_words = Interned(self._words)
 
     def _untagged(self, tag: re.Match[str]) -> str:
         return f" {tag[0][len(LATIN_PREFIX) :].lower()} " * tag[0].startswith(LATIN_PREFIX) or " "
@@ -91,9 +94,10 @@ class SpokenWords:
             typed = text[start:end]
             if any(map(str.isnumeric, typed)):
                 said = _BOUND_DUAL.sub(YEH, field.text) if dialect == "msa" else field.text
-                words += map(ReadWord, self._words(said))
+                words += map(ReadWord, self._field_words[said])
             else:  # a loose letter is not joined on, since it can be a false start
-                words += self._words(typed if typed.replace(" ", "") == field.text else field.text)
+                is_loose = typed.replace(" ", "") == field.text
+                words += self._field_words[typed if is_loose else field.text]
         return words
 
 
