@@ -17,6 +17,7 @@ from pathlib import Path
 
 from timing import print_head, print_row
 
+from asr_textprep.corpus import Corpus
 from asr_textprep.denormalize import Denormalizer
 from asr_textprep.normalize import Normalizer
 from asr_textprep.normalize.characters import plain_characters
@@ -87,7 +88,7 @@ def main() -> None:
     parser.add_argument("--smallest", type=int, default=SMALL + 1)
     parser.add_argument("--show", nargs="+", default=[], metavar="KIND")
     arguments, fates = parser.parse_args(), Counter[str]()
-    lines = arguments.text.read_text("utf-8").splitlines()[:: arguments.every]
+    lines = [record.text for record in Corpus(arguments.text)][:: arguments.every]
     stages = Normalizer(arguments.preset), Denormalizer(smallest=arguments.smallest)
     texts, speeds = [lines], []
     for stage in stages:

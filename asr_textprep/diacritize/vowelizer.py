@@ -32,7 +32,7 @@ _NO_PRONOUN = re.compile(f"(?:{TEH_MARBUTA}.?|{FATHA}{HEH}[{FATHA}{KASRA}])$")
 _READINGS, _LEAST_FOR_LISTED = 6, 0.15
 
 
-def _inputs(token: Token) -> tuple[str, ...] | None:
+def _inputs(formulas: bool, token: Token) -> tuple[str, ...] | None:
     """What an engine reads in place of a token's text, or None if it reads that.
 
     Two words that were typed as one are read as two.
@@ -40,7 +40,7 @@ def _inputs(token: Token) -> tuple[str, ...] | None:
     if not token.is_arabic:
         return None if (own := engine_tokens(token)) == (token.text,) else own
     letters = token.text if BARE_WORD.fullmatch(token.text) else parse_word(token.text).letters
-    at = second_word_at(letters)
+    at = second_word_at(letters, formulas=formulas)
     if not at or len(clusters := CLUSTER.findall(token.text)) != len(letters):
         return None
     return "".join(clusters[:at]), "".join(clusters[at:])
@@ -54,7 +54,8 @@ def _as_marked(token: Token) -> NBest | None:
     return reading and {reading: 1.0}
 
 
-_INPUTS, _AS_MARKED = Interned(_inputs), Interned(_as_marked)
+_INPUTS = {formulas: Interned(partial(_inputs, formulas)) for formulas in (False, True)}
+_AS_MARKED = Interned(_as_marked)
 
 
 def _around(places: Sequence[int]) -> list[slice]:
@@ -90,7 +91,8 @@ class Vowelizer:
         tokens = list(chain.from_iterable(stretches))
         texts, lengths = [token.text for token in tokens], list(map(len, stretches))
         # Nearly every token is read as it stands, so the others are dealt with one by one.
-        looked_up = enumerate(map(_INPUTS.__getitem__, tokens))
+        known = _INPUTS[not self._models.diacritizer.is_from_first_release]
+        looked_up = enumerate(map(known.__getitem__, tokens))
         changes = {place: own for place, own in looked_up if own is not None}
         inputs: list[str] = []
         ends, done = list(accumulate(lengths)), 0

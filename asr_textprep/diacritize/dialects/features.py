@@ -13,8 +13,11 @@ from numpy.typing import NDArray
 
 from asr_textprep.diacritize.bilstm.symbols import HINT_IDS, SYMBOLS, symbol_ids
 from asr_textprep.diacritize.convention import HINTS
+from asr_textprep.diacritize.vowelizer import Vowelizer
+from asr_textprep.models import Models
 from asr_textprep.models.handles import ModelHandle
 from asr_textprep.models.kinds import DIACRITIZER, LOADERS
+from asr_textprep.script.compounds import second_word_at
 from asr_textprep.script.letters import LETTERS, MARKS, SHADDA
 from asr_textprep.script.words import Word
 from asr_textprep.utterance import NBest
@@ -80,6 +83,10 @@ def features(words: Sequence[Word], dialect: str) -> NDArray[np.uint8]:
     lengths, text = np.fromiter(map(len, spellings), np.int64), "".join(spellings)
     standard = ModelHandle(LOADERS[DIACRITIZER.name], None).get()
     found = standard.rank(spellings, [1] * len(words), _STANDARD_READINGS)
+    if joined := [i for i, letters in enumerate(spellings) if second_word_at(letters)]:
+        apart = Vowelizer(Models()).alone([spellings[i] for i in joined], _STANDARD_READINGS)
+        for i, readings in zip(joined, apart, strict=True):
+            found[i] = readings
     best, letters, rivals, shares, proclitics = zip(*_opinions(found), strict=True)
     hints = (hints_of(marks) if any(marks) else bytes(len(marks)) for _, marks in words)
     places = np.arange(len(text)) - (lengths.cumsum() - lengths).repeat(lengths)
