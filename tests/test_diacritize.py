@@ -185,3 +185,9 @@ def test_a_diacritizer_survives_pickling_without_its_weights():
     pickled = pickle.dumps(restore)
     assert len(pickled) < 2000
     assert pickle.loads(pickled)("الى البيت") == restore("الى البيت")
+
+
+@pytest.mark.parametrize("phrase", ["الحمد لله", "سبحان الله", "بسم الله"])
+def test_a_set_phrase_that_is_typed_as_one_word_is_read_as_two(phrase):
+    diacritize = Diacritizer()
+    assert diacritize(phrase.replace(" ", "")) == diacritize(phrase).replace(" ", "")

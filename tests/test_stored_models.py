@@ -36,3 +36,8 @@ def test_a_stored_language_model_is_whole():
     assert set(" ".join(BARE).split()) <= set(model.words)
     ids = model.number([word for word in model.words if word != "<s>"])
     assert math.isclose(sum(10 ** model.log_probs.item(i + 1) for i in ids), 1, rel_tol=1e-3)
+
+
+def test_a_stored_diacritizer_still_marks_the_words_in_a_tag():
+    line = '<a title="كتاب">'
+    assert Diacritizer(STORED / "diacritizer")(line) != line == Diacritizer()(line)

@@ -152,7 +152,8 @@ class Diacritizer(ModelFilter):
 
     def _tokenized(self, lines: Sequence[str], notes: list[Note]) -> list[Utterance]:
         if not self.normalize:
-            utterances = tokenizer(self.tags).outside_markup(lines)
+            own, is_old = tokenizer(self.tags), self._models.diacritizer.is_from_first_release
+            utterances = own.as_typed(lines) if is_old else own.outside_markup(lines)
             set_dialects(utterances, notes, self._models)
             return utterances
         # Here, so that plain `diacritize` does not wait for the rules of numbers.
