@@ -118,8 +118,8 @@ def _add_corpus(parser: ArgumentParser) -> None:
         metavar="C",
         type=float,
         default=0.02,
-        help="how often a pronunciation must be expected in the text, or a third of that in "
-        "a dialect (default: %(default)s)",
+        help="how often a pronunciation must be expected in the text, or three fifths of that "
+        "in a dialect (default: %(default)s)",
     )
 
 
