@@ -6,7 +6,9 @@ from asr_textprep.cli.messages import say
 from asr_textprep.cli.options import (
     Commands,
     add_command,
+    add_fine_tune,
     add_output,
+    add_rate,
     add_weights,
     named,
     open_corpora,
@@ -48,14 +50,7 @@ def add_commands(models: Commands) -> None:
         required=True,
         help="egyptian, levantine, gulf or moroccan; or one for each file, with commas between",
     )
-    parser.add_argument(
-        "--fine-tune",
-        metavar="DIR",
-        nargs="?",
-        const=True,
-        default=False,
-        help="start from the bundled model, or from this folder (default: from scratch)",
-    )
+    add_fine_tune(parser)
     parser.add_argument(
         "--rehearse",
         metavar="SHARE",
@@ -67,7 +62,5 @@ def add_commands(models: Commands) -> None:
     parser.add_argument(
         "--steps", metavar="N", type=int, help="of 512 words (default: 20 passes, at least 150)"
     )
-    parser.add_argument(
-        "--rate", type=float, help="the peak learning rate (default: 0.008; 0.002 in fine-tuning)"
-    )
+    add_rate(parser)
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="default: 0")

@@ -7,8 +7,10 @@ from asr_textprep.cli.options import (
     Commands,
     add_command,
     add_device,
+    add_fine_tune,
     add_morph_db,
     add_output,
+    add_rate,
     add_weights,
     named,
     open_corpora,
@@ -51,20 +53,11 @@ def _add_diacritizer_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--step-tokens", metavar="N", type=int, help="default: 3,000; 6,000 is faster on much text"
     )
-    parser.add_argument(
-        "--fine-tune",
-        metavar="DIR",
-        nargs="?",
-        const=True,
-        default=False,
-        help="start from the bundled model, or from this folder (default: from scratch)",
-    )
+    add_fine_tune(parser)
     parser.add_argument(
         "--drop-phrases", action="store_true", help="leave out that model's phrase table"
     )
-    parser.add_argument(
-        "--rate", type=float, help="the peak learning rate (default: 0.008; 0.002 in fine-tuning)"
-    )
+    add_rate(parser)
     add_morph_db(parser, "to learn from bare text too")
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="default: 0")
     add_device(parser)

@@ -155,6 +155,23 @@ def add_weights(parser: ArgumentParser, meaning: str) -> None:
     parser.add_argument("--weights", metavar="W", type=float, nargs="+", help=meaning)
 
 
+def add_fine_tune(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--fine-tune",
+        metavar="DIR",
+        nargs="?",
+        const=True,
+        default=False,
+        help="start from the bundled model, or from this folder (default: from scratch)",
+    )
+
+
+def add_rate(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--rate", type=float, help="the peak learning rate (default: 0.008; 0.002 in fine-tuning)"
+    )
+
+
 def named(arguments: Namespace, *names: str) -> dict[str, Any]:
     """Options that have the same name in Python."""
     return {name: getattr(arguments, name) for name in names}

@@ -8,7 +8,7 @@ from asr_textprep.diacritize.readings import DialectModel, merged
 from asr_textprep.diacritize.second_person import Addressee
 from asr_textprep.diacritize.tokens import engine_tokens
 from asr_textprep.diacritize.transcription import Transcription, phones_in, unstressed_phones
-from asr_textprep.diacritize.wordlist import WordList, word_list
+from asr_textprep.diacritize.wordlist import word_list
 from asr_textprep.models import Models
 from asr_textprep.script.clitics import WHOLE
 from asr_textprep.script.letters import MARKS, SUKUN, TEH_MARBUTA, WAW, strip_marks
@@ -55,16 +55,6 @@ def _as_typed(token: str, reading: Reading) -> Reading:
     letters = parse_word(token).letters
     text = str(Word(letters, reading.meant.marks))
     return reading._replace(token=token, text=text, letters=letters)
-
-
-def _entries(tokens: Sequence[Token], words: WordList) -> dict[int, Word]:
-    """The listed words of a line, by place."""
-    entries = {
-        i: entry
-        for i, token in enumerate(tokens)
-        if token.is_arabic and (entry := words.entry(token.text))
-    }
-    return entries | words.phrase_entries(tokens)
 
 
 def _lone_waws(tokens: Sequence[Token]) -> list[int]:
@@ -125,7 +115,10 @@ def read_in_dialect(
     """Fill in the `readings` of utterances that all have the same dialect."""
     dialect = utterances[0].dialect
     words = word_list(models, dialect)
-    listed = [_entries(u.tokens, words) if words else {} for u in utterances]
+    listed = [
+        words.word_entries(u.tokens) | words.phrase_entries(u.tokens) if words else {}
+        for u in utterances
+    ]
     rows = [
         [(str(own[i]),) if i in own else engine_tokens(token) for i, token in enumerate(u.tokens)]
         for u, own in zip(utterances, listed, strict=True)

@@ -112,11 +112,7 @@ class Vowelizer:
 
     def _entries(self, tokens: Sequence[Token], words: WordList) -> dict[int, Word]:
         """The listed words of a line, by place. The engine decides what a final heh stands for."""
-        entries = {
-            i: entry
-            for i, token in enumerate(tokens)
-            if token.is_arabic and (entry := words.entry(token.text))
-        }
+        entries = words.word_entries(tokens)
         if doubtful := [i for i, own in entries.items() if could_be_pronoun(tokens[i].text, own)]:
             found = list(self._from_engine([tokens], _READINGS))
             for i in doubtful:

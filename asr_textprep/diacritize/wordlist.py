@@ -230,6 +230,14 @@ class WordList:
             return len(found[0]), self._said[found[1]]
         return None
 
+    def word_entries(self, tokens: Sequence[Token]) -> dict[int, Word]:
+        """The `entry` of each listed word of a line, by place."""
+        return {
+            i: entry
+            for i, token in enumerate(tokens)
+            if token.is_arabic and (entry := self.entry(token.text))
+        }
+
     def phrase_entries(self, tokens: Sequence[Token]) -> dict[int, Word]:
         """By place, the `entry` of each Arabic word that a listed phrase gives marks."""
         entries = {}

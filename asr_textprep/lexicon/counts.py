@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from asr_textprep.decompose.forms import Forms, Ids
 from asr_textprep.decompose.schemes import Scheme, morphemes
-from asr_textprep.diacritize.transcription import SEPARATOR, Transcription, phones_in
+from asr_textprep.diacritize.transcription import SEPARATOR, Transcription, marked, phones_in
 from asr_textprep.ngram.ragged import ranges
 from asr_textprep.ngram.text import Numbering
 from asr_textprep.pronounce.endings import End
@@ -139,13 +139,9 @@ def _start_after(spoken: str, form: str) -> Start:
     if SEPARATOR not in spoken:
         return Start.VOWEL_I if form[-1] == "i" else Start.WORD
     last = form.rstrip(STRESS + STEM_START)[-1]
-    return (
-        Start.VOWEL_I
-        if last == "i"
-        else Start.WORD
-        if last in ALL_SHORT + ALL_LONG
-        else Start.PAUSE
-    )
+    if last not in ALL_SHORT + ALL_LONG:
+        return Start.PAUSE
+    return Start.VOWEL_I if last == "i" else Start.WORD
 
 
 def count_readings(
@@ -213,7 +209,7 @@ def by_headword(
         zip(counts.owners[firsts].tolist(), counts.readings[firsts].tolist(), strict=True)
     ):
         parse = forms.parses[form]
-        if not parse or letters[reading].partition(SEPARATOR)[0] != parse.letters:
+        if not parse or marked(letters[reading]) != parse.letters:
             continue
         start, own = -1, tokens[form]
         if len(own) > 1 and (word := Transcription.parse(counts.spoken[reading])):

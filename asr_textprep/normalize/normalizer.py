@@ -10,7 +10,7 @@ from asr_textprep.errors import check_choice
 from asr_textprep.models import Models, VowelOptions
 from asr_textprep.models.stages import ModelFilter
 from asr_textprep.normalize.tokens import dropped_signs, tokenizer
-from asr_textprep.script.clitics import CONJUNCTION, PREPOSITIONS
+from asr_textprep.script.clitics import CONJUNCTION, PREPOSITION
 from asr_textprep.script.letters import (
     ARTICLE,
     FEH,
@@ -23,11 +23,10 @@ from asr_textprep.script.letters import (
 )
 from asr_textprep.utterance import Utterance
 
-_PREPOSITION = f"[{''.join(PREPOSITIONS)}]"
 # The sign of a Hijri year is written with a tatweel, and so is a proclitic that would join digits.
 _NEEDS_TATWEEL = re.compile(
     rf"[0-9]{{3}} ?{HEH}(?!\w)"
-    rf"|\b(?:{CONJUNCTION}?(?:{_PREPOSITION}?{ARTICLE}|{LAM}?{_PREPOSITION})|{FEH})(?=-?[0-9])"
+    rf"|\b(?:{CONJUNCTION}?(?:{PREPOSITION}?{ARTICLE}|{LAM}?{PREPOSITION})|{FEH})(?=-?[0-9])"
 )
 Preset = Literal["asr", "tts", "whisper", "fold", "mgb2", "mgb3"]
 

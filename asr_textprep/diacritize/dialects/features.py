@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from asr_textprep.diacritize.bilstm.symbols import HINT_IDS, SYMBOLS, symbol_ids
 from asr_textprep.diacritize.convention import HINTS
+from asr_textprep.diacritize.readings import merged
 from asr_textprep.diacritize.vowelizer import Vowelizer
 from asr_textprep.models import Models
 from asr_textprep.models.handles import ModelHandle
@@ -68,10 +69,7 @@ def _mark_ids(texts: Sequence[str]) -> NDArray[np.uint8]:
 def _opinions(found: Sequence[NBest]) -> Iterator[tuple[str, str, str, float, int]]:
     """Best reading, its letters, the next that differs before the ending, its share, proclitics."""
     for readings in found:
-        stems: dict[str, float] = {}
-        for reading, probability in readings.items():
-            stem = reading.text.rstrip(MARKS)
-            stems[stem] = stems.get(stem, 0) + probability
+        stems = merged(lambda reading: reading.text.rstrip(MARKS), readings)
         best, rival = next(iter(readings)), [*stems][:2][-1]
         share = next(iter(stems.values())) / sum(stems.values())
         yield best.text, best.letters, rival, share, best.split.clitic_count
